@@ -1,0 +1,91 @@
+// Running other programs.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { root } from './paths.mjs';
+
+/** @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, timeout?: number }} CommandOptions */
+
+/** A failure whose message says all there is to say, so it is printed with no stack. */
+export class TaskError extends Error {}
+
+/**
+ * Progress goes to stderr, which leaves stdout to the program that the user asked for.
+ * @param {string} message
+ */
+export function report(message) {
+  console.error(`ndsift: ${message}`);
+}
+
+/**
+ * Runs a command with its output on stderr, and tells whether it succeeded.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {CommandOptions} [options]
+ */
+export function attempt(command, args, options) {
+  return spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options }).status === 0;
+}
+
+/**
+ * Runs a command that has to succeed.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {CommandOptions} [options]
+ */
+export function run(command, args, options) {
+  if (!attempt(command, args, options)) throw new TaskError(`this command failed: ${[command, ...args].join(' ')}`);
+}
+
+/**
+ * What a command prints, or undefined when it is missing or fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {CommandOptions} [options]
+ */
+export function outputOf(command, args, options) {
+  const result = spawnSync(command, args, { cwd: root, encoding: 'utf8', ...options });
+  return result.status === 0 ? result.stdout.trim() : undefined;
+}
+
+/** @param {string} path */
+export function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The full path of the first of these programs that is on PATH.
+ * @param {...string} names
+ */
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const suffix = process.platform === 'win32' ? '.exe' : '';
+  return names.flatMap((name) => folders.map((folder) => join(folder, name + suffix))).find(isProgram);
+}
+
+/**
+ * Makes this process and its children find a folder's programs first.
+ * @param {string} folder
+ */
+export function prependToPath(folder) {
+  process.env.PATH = `${folder}${delimiter}${process.env.PATH ?? ''}`;
+}
+
+/**
+ * The top level of a script: a TaskError ends it with its message and a failing status.
+ * @param {() => unknown} task
+ */
+export async function main(task) {
+  try {
+    await task();
+  } catch (error) {
+    if (!(error instanceof TaskError)) throw error;
+    report(error.message);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,20 @@
+// Builds the package into dist/, first setting up the tools that this takes.
+import { mkdirSync } from 'node:fs';
+import { distDir, root } from './paths.mjs';
+import { ensureNpmPackages } from './setup/npm.mjs';
+import { ensureRust, ensureWasmBindgen } from './setup/rust.mjs';
+import { buildWasm } from './steps/wasm.mjs';
+
+/** @param {{ quick?: boolean }} [options] `quick` optimises less, keeps function names and makes no declarations */
+export async function buildPackage({ quick = false } = {}) {
+  ensureNpmPackages(root, ['binaryen', 'esbuild', 'typescript']);
+  ensureRust();
+  ensureWasmBindgen();
+  mkdirSync(distDir, { recursive: true });
+  await buildWasm({ quick });
+  // These import npm packages, which may have been installed only just now.
+  const { buildBundles } = await import('./steps/bundles.mjs');
+  const { buildDeclarations } = await import('./steps/declarations.mjs');
+  await buildBundles();
+  if (!quick) await buildDeclarations();
+}

@@ -1,0 +1,40 @@
+// The type declarations in dist/.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { buildDir, distDir, root } from '../paths.mjs';
+import { runPackageScript } from '../setup/npm.mjs';
+import { ENTRIES } from './bundles.mjs';
+import { whenChanged } from './stamps.mjs';
+import { glueTypesFile } from './wasm.mjs';
+
+const emittedDir = join(buildDir, 'types');
+const typesDir = join(distDir, 'types');
+const RELATIVE_IMPORT = /(?:from |import |import\()['"](\.[^'"]*)\.js['"]/g;
+
+/** Copies the declarations that the entries lead to, which leaves those of private modules behind. */
+function publishReachable() {
+  const reached = new Set(Object.values(ENTRIES).map((source) => join('entries', source)));
+  for (const module of reached) {
+    const text = readFileSync(join(emittedDir, `${module}.d.ts`), 'utf8');
+    for (const [, specifier] of text.matchAll(RELATIVE_IMPORT)) reached.add(join(dirname(module), specifier));
+    mkdirSync(join(typesDir, dirname(module)), { recursive: true });
+    writeFileSync(join(typesDir, `${module}.d.ts`), text);
+  }
+}
+
+function emit() {
+  for (const folder of [emittedDir, typesDir]) rmSync(folder, { recursive: true, force: true });
+  runPackageScript('typescript/bin/tsc', ['--project', 'pkg-config/tsconfig.declarations.json']);
+  publishReachable();
+  // One set of declarations, marked CommonJS, serves both module systems: a Tensor is one type in each.
+  writeFileSync(join(typesDir, 'package.json'), '{ "type": "commonjs" }\n');
+  for (const [name, source] of Object.entries(ENTRIES)) {
+    writeFileSync(join(distDir, `${name}.d.ts`), `export * from './types/entries/${source}.js';\n`);
+  }
+}
+
+export function buildDeclarations() {
+  const inputs = [glueTypesFile, ...['src/ts', 'pkg-config', 'tsconfig.json'].map((path) => join(root, path))];
+  const outputs = [typesDir, ...Object.keys(ENTRIES).map((name) => join(distDir, `${name}.d.ts`))];
+  return whenChanged({ name: 'declarations', inputs, outputs }, emit);
+}

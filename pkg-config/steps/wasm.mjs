@@ -1,0 +1,79 @@
+// From Rust source to dist/ndsift.wasm and the glue in build/.
+import { copyFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { outputOf, report, run } from '../commands.mjs';
+import { buildDir, distDir, root } from '../paths.mjs';
+import { runPackageScript } from '../setup/npm.mjs';
+import { WASM_TARGET, wasmBindgenVersion } from '../setup/rust.mjs';
+import { whenChanged } from './stamps.mjs';
+
+export const wasmFile = join(distDir, 'ndsift.wasm');
+export const glueFile = join(buildDir, 'core.js');
+export const glueTypesFile = join(buildDir, 'core.d.ts');
+const boundFile = join(buildDir, 'core_bg.wasm');
+
+// Only features that rustc's output already uses: wasm-opt must not add any that a host could lack.
+const WASM_FEATURES = [
+  'simd',
+  'bulk-memory',
+  'sign-ext',
+  'nontrapping-float-to-int',
+  'mutable-globals',
+  'multivalue',
+  'reference-types',
+];
+const WASM_OPT_FLAGS = [
+  '-O3',
+  // Kernels are called a block at a time so that engines can swap in optimised code; inlining would undo that.
+  '--one-caller-inline-max-function-size=16',
+  '--strip-debug',
+  '--strip-producers',
+  '--strip-target-features',
+  ...WASM_FEATURES.map((feature) => `--enable-${feature}`),
+];
+
+/** The environment for cargo. Flags set there would replace those of .cargo/config.toml, SIMD among them. */
+export function cargoEnvironment() {
+  const { RUSTFLAGS: _flags, CARGO_ENCODED_RUSTFLAGS: _encodedFlags, ...env } = process.env;
+  return env;
+}
+
+/**
+ * @param {string} profile
+ * @returns {string} the compiled module
+ */
+function compile(profile) {
+  const targetDir = join(root, 'target');
+  // Panic locations hold source paths; the crate's own are relative already.
+  const remaps = [
+    `--remap-path-prefix=${process.env.CARGO_HOME || join(homedir(), '.cargo')}=cargo`,
+    `--remap-path-prefix=${outputOf('rustc', ['--print', 'sysroot'])}=rust`,
+  ];
+  const flags = ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(remaps)}`];
+  run('cargo', ['build', '--lib', '--profile', profile, '--target', WASM_TARGET, '--target-dir', targetDir, ...flags], {
+    env: cargoEnvironment(),
+  });
+  return join(targetDir, WASM_TARGET, profile, 'ndsift.wasm');
+}
+
+/** @param {{ quick: boolean }} options */
+export async function buildWasm({ quick }) {
+  const compiled = compile(quick ? 'quick' : 'release');
+  const bindFlags = ['--target', 'web', '--omit-default-module-path', '--out-name', 'core'];
+  await whenChanged(
+    {
+      name: 'bind',
+      inputs: [compiled],
+      outputs: [boundFile, glueFile, glueTypesFile],
+      settings: [wasmBindgenVersion(), ...bindFlags],
+    },
+    () => run('wasm-bindgen', [...bindFlags, '--out-dir', buildDir, compiled]),
+  );
+  const settings = quick ? [] : WASM_OPT_FLAGS;
+  await whenChanged({ name: 'optimise', inputs: [boundFile], outputs: [wasmFile], settings }, () => {
+    if (quick) return copyFileSync(boundFile, wasmFile);
+    report('optimising the wasm');
+    runPackageScript('binaryen/bin/wasm-opt', [...WASM_OPT_FLAGS, boundFile, '-o', wasmFile]);
+  });
+}

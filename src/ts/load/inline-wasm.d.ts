@@ -1,0 +1,3 @@
+/** The wasm module as text. The build supplies it. */
+declare const inlineWasm: string;
+export default inlineWasm;
