@@ -1,19 +1,9 @@
 // Skips a build step when nothing that it reads has changed.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { filesUnder } from '../files.mjs';
 import { buildDir, root } from '../paths.mjs';
-
-/**
- * @param {string} path a file, or a folder to walk
- * @returns {string[]}
- */
-function filesUnder(path) {
-  if (!statSync(path).isDirectory()) return [path];
-  return readdirSync(path)
-    .sort()
-    .flatMap((name) => filesUnder(join(path, name)));
-}
 
 /**
  * @param {string[]} paths
@@ -21,7 +11,7 @@ function filesUnder(path) {
  */
 function fingerprint(paths, settings) {
   const hash = createHash('sha256').update(JSON.stringify(settings));
-  for (const file of paths.filter(existsSync).flatMap(filesUnder)) {
+  for (const file of paths.flatMap(filesUnder)) {
     hash.update(relative(root, file)).update(readFileSync(file));
   }
   return hash.digest('hex');

@@ -1,0 +1,40 @@
+// Headless browsers, and a page on which `import('ndsift')` gives the built package.
+import { chromium, firefox } from 'playwright-core';
+import { root } from '../../pkg-config/paths.mjs';
+import { serve } from '../../pkg-config/server.mjs';
+import { chromiumFlags, ensureChromium, ensureFirefox } from '../../pkg-config/setup/browsers.mjs';
+
+export { serve };
+
+const IMPORT_MAP = { imports: { ndsift: '/dist/ndsift.js', 'ndsift/slim': '/dist/slim.js' } };
+const BLANK_PAGE = `<!doctype html><title>ndsift</title><link rel="icon" href="data:,">
+<script type="importmap">${JSON.stringify(IMPORT_MAP)}</script>`;
+
+/** @param {{ webgpu?: boolean, args?: string[] }} [options] */
+export function launchChromium({ webgpu = false, args = [] } = {}) {
+  return chromium.launch({ executablePath: ensureChromium(), args: [...chromiumFlags({ webgpu }), ...args] });
+}
+
+/** The system's own Firefox, through WebDriver BiDi. Playwright 1.66 sends a command that Firefox ESR 153 lacks. */
+export function launchFirefox() {
+  return firefox.launch({ channel: 'moz-firefox', executablePath: ensureFirefox() });
+}
+
+/**
+ * Opens a blank page on a server of the whole checkout. `errors` collects the page's uncaught errors.
+ * @param {{ webgpu?: boolean, browser?: 'chromium' | 'firefox' }} [options]
+ */
+export async function openPage({ webgpu = false, browser: name = 'chromium' } = {}) {
+  const browser = await (name === 'firefox' ? launchFirefox() : launchChromium({ webgpu }));
+  const server = await serve(root, { files: { '/index.html': BLANK_PAGE } });
+  const page = await browser.newPage();
+  /** @type {Error[]} */
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error));
+  await page.goto(server.url);
+  async function close() {
+    await browser.close();
+    await server.close();
+  }
+  return { page, url: server.url, errors, close };
+}
