@@ -1,11 +1,12 @@
 // From Rust source to dist/ndsift.wasm and the glue in build/.
-import { copyFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { outputOf, report, run } from '../commands.mjs';
 import { buildDir, distDir, root } from '../paths.mjs';
 import { runPackageScript } from '../setup/npm.mjs';
 import { WASM_TARGET, wasmBindgenVersion } from '../setup/rust.mjs';
+import { withBuildId } from './build-id.mjs';
 import { whenChanged } from './stamps.mjs';
 
 export const wasmFile = join(distDir, 'ndsift.wasm');
@@ -70,10 +71,15 @@ export async function buildWasm({ quick }) {
     },
     () => run('wasm-bindgen', [...bindFlags, '--out-dir', buildDir, compiled]),
   );
-  const settings = quick ? [] : WASM_OPT_FLAGS;
-  await whenChanged({ name: 'optimise', inputs: [boundFile], outputs: [wasmFile], settings }, () => {
-    if (quick) return copyFileSync(boundFile, wasmFile);
-    report('optimising the wasm');
-    runPackageScript('binaryen/bin/wasm-opt', [...WASM_OPT_FLAGS, boundFile, '-o', wasmFile]);
-  });
+  const optimisedFile = join(buildDir, 'optimised.wasm');
+  if (!quick) {
+    await whenChanged(
+      { name: 'optimise', inputs: [boundFile], outputs: [optimisedFile], settings: WASM_OPT_FLAGS },
+      () => {
+        report('optimising the wasm');
+        runPackageScript('binaryen/bin/wasm-opt', [...WASM_OPT_FLAGS, boundFile, '-o', optimisedFile]);
+      },
+    );
+  }
+  writeFileSync(wasmFile, withBuildId(readFileSync(quick ? boundFile : optimisedFile)));
 }

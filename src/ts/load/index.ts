@@ -1,5 +1,5 @@
 // The one wasm instance: made on the first call from the inlined bytes, or ahead of it by `init`.
-import * as core from '#core';
+import instantiateAsync, { initSync } from '#core';
 import { NdsiftError } from '../error.js';
 import { explainFailure } from './failure.js';
 
@@ -9,12 +9,6 @@ let inlinedBytes: (() => Uint8Array<ArrayBuffer>) | undefined;
 /** Tells the loader where the default entry keeps its wasm. */
 export function useInlinedWasm(bytes: () => Uint8Array<ArrayBuffer>): void {
   inlinedBytes = bytes;
-}
-
-/** Makes the instance from a compiled module, unless there is one already. */
-export function instantiate(module: WebAssembly.Module): WebAssembly.Memory {
-  memory ??= core.initSync({ module }).memory;
-  return memory;
 }
 
 /** Readies the functions of `#core`, and gives their memory. */
@@ -27,7 +21,17 @@ export function loadCore(): WebAssembly.Memory {
     );
   }
   try {
-    return instantiate(new WebAssembly.Module(inlinedBytes()));
+    memory = initSync({ module: new WebAssembly.Module(inlinedBytes()) }).memory;
+    return memory;
+  } catch (cause) {
+    throw explainFailure(cause);
+  }
+}
+
+/** Does the same without blocking, from a module that is asked for only if there is no instance yet. */
+export async function loadCoreFrom(compile: () => Promise<WebAssembly.Module>): Promise<void> {
+  try {
+    memory ??= (await instantiateAsync({ module_or_path: await compile() })).memory;
   } catch (cause) {
     throw explainFailure(cause);
   }
