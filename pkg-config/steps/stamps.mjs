@@ -9,7 +9,7 @@ import { buildDir, root } from '../paths.mjs';
  * @param {string[]} paths
  * @param {string[]} settings
  */
-function fingerprint(paths, settings) {
+export function fingerprint(paths, settings) {
   const hash = createHash('sha256').update(JSON.stringify(settings));
   for (const file of paths.flatMap(filesUnder)) {
     hash.update(relative(root, file)).update(readFileSync(file));
