@@ -5,6 +5,7 @@ import { filesUnder } from '../files.mjs';
 import { buildPackage } from '../package.mjs';
 import { root } from '../paths.mjs';
 import { ensureChromium, ensureFirefox, ensureSwiftShader } from '../setup/browsers.mjs';
+import { ensureNode } from '../setup/node.mjs';
 import { ensureNpmPackages, runPackageScript } from '../setup/npm.mjs';
 import { ensurePython } from '../setup/python.mjs';
 import { ensureRust, ensureRustLinters, WASM_TARGET } from '../setup/rust.mjs';
@@ -34,6 +35,7 @@ async function runSuite(folder, tools) {
   if (!passed) throw new TaskError(`tests in tests/${folder} failed`);
 }
 
+const ensureNodes = () => [20, 24].map(ensureNode);
 const ensureHosts = () => ensureNpmPackages(join(root, 'tests/packaging'));
 
 /** @type {Record<string, () => unknown>} */
@@ -60,9 +62,17 @@ export const STAGES = {
     run('cargo', ['test']);
   },
   wasm: runRustTestsInBrowser,
-  node: () => runSuite('node', [ensurePython, ensureSwiftShader]),
+  node: () => runSuite('node', [ensurePython, ensureNodes, ensureSwiftShader]),
   browser: () => runSuite('browser', [ensurePython, ensureChromium, ensureFirefox]),
   types: () => runSuite('types', [ensureHosts]),
-  docs: () => runSuite('docs', [ensureSwiftShader]),
-  packaging: () => runSuite('packaging', [ensureHosts, ensureChromium, ensureFirefox]),
+  docs: () => runSuite('docs', [ensureNodes, ensureSwiftShader]),
+  packaging: () => runSuite('packaging', [ensureHosts, ensureNodes, ensureChromium, ensureFirefox]),
+};
+
+/**
+ * Stages too slow for every run, which run only when named.
+ * @type {Record<string, () => unknown>}
+ */
+export const EXTRA_STAGES = {
+  'git-install': () => run(process.execPath, ['--test', '--test-reporter=spec', 'tests/packaging/git-install.mjs']),
 };

@@ -9,6 +9,11 @@ import { glueTypesFile } from './wasm.mjs';
 
 const emittedDir = join(buildDir, 'types');
 const typesDir = join(distDir, 'types');
+const wasmTypesFile = join(distDir, 'wasm.d.cts');
+const WASM_TYPES = `/** A source for \`init\`: the URL, bytes or module that your bundler makes of a .wasm file. */
+declare const source: string | object;
+export = source;
+`;
 const RELATIVE_IMPORT = /(?:from |import |import\()['"](\.[^'"]*)\.js['"]/g;
 
 /** Copies the declarations that the entries lead to, which leaves those of private modules behind. */
@@ -28,6 +33,7 @@ function emit() {
   publishReachable();
   // One set of declarations, marked CommonJS, serves both module systems: a Tensor is one type in each.
   writeFileSync(join(typesDir, 'package.json'), '{ "type": "commonjs" }\n');
+  writeFileSync(wasmTypesFile, WASM_TYPES);
   for (const [name, source] of Object.entries(ENTRIES)) {
     writeFileSync(join(distDir, `${name}.d.ts`), `export * from './types/entries/${source}.js';\n`);
   }
@@ -35,6 +41,6 @@ function emit() {
 
 export function buildDeclarations() {
   const inputs = [glueTypesFile, ...['src/ts', 'pkg-config', 'tsconfig.json'].map((path) => join(root, path))];
-  const outputs = [typesDir, ...Object.keys(ENTRIES).map((name) => join(distDir, `${name}.d.ts`))];
+  const outputs = [typesDir, wasmTypesFile, ...Object.keys(ENTRIES).map((name) => join(distDir, `${name}.d.ts`))];
   return whenChanged({ name: 'declarations', inputs, outputs }, emit);
 }

@@ -1,7 +1,7 @@
 // From whatever `init` was given to a compiled module that belongs to this build.
 import { buildId } from '#built';
 import { NdsiftError } from '../error.js';
-import { builtinModule } from './builtin.js';
+import { builtinModule } from './host-modules.js';
 
 // Two letters at least, so that a Windows drive is not taken for one.
 const URL_SCHEME = /^[a-z][a-z0-9+.-]+:/i;

@@ -1,7 +1,7 @@
 // From the text in the bundle back to the wasm's bytes.
 import { inflateSync } from 'fflate';
 import { packedWasm } from '#built';
-import { builtinModule } from './builtin.js';
+import { builtinModule } from './host-modules.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -1,0 +1,42 @@
+// What it costs to start: `import` and a first call in fresh Node processes, and the bytes that a page downloads.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { transformSync } from 'esbuild';
+import { distDir, root } from '../pkg-config/paths.mjs';
+import { ensureNode } from '../pkg-config/setup/node.mjs';
+
+const RUNS = 15;
+const LOADERS = { module: "await import('ndsift')", commonjs: "require('ndsift')" };
+
+/**
+ * @param {string} node
+ * @param {string} type the module system
+ * @param {string} loader
+ */
+function medianStart(node, type, loader) {
+  const program = `
+    const start = performance.now();
+    const { tensor } = ${loader};
+    const best = tensor([3, 9, 4]).argmax();
+    const elapsed = performance.now() - start;
+    if (best !== 1) throw new Error('wrong answer');
+    process.stdout.write(String(elapsed));`;
+  const once = () => Number(execFileSync(node, [`--input-type=${type}`, '--eval', program], { cwd: root }));
+  return Array.from({ length: RUNS }, once).sort((a, b) => a - b)[RUNS >> 1];
+}
+
+console.log(`Loading and a first call, median of ${RUNS} processes`);
+for (const major of [20, 24]) {
+  for (const [type, loader] of Object.entries(LOADERS)) {
+    console.log(`  Node ${major}, ${loader.padEnd(24)} ${medianStart(ensureNode(major), type, loader).toFixed(1)} ms`);
+  }
+}
+
+console.log('Download, minified and gzipped');
+for (const name of ['ndsift.js', 'slim.js', 'ndsift.wasm']) {
+  const bytes = readFileSync(join(distDir, name));
+  const minified = name.endsWith('.js') ? transformSync(bytes, { minify: true, format: 'esm' }).code : bytes;
+  console.log(`  ${name.padEnd(12)} ${(gzipSync(minified).length / 1000).toFixed(1)} kB`);
+}

@@ -1,0 +1,1 @@
+module.exports = { full: require('ndsift'), slim: require('ndsift/slim') };

@@ -1,0 +1,115 @@
+// The packed tarball in Chromium and Firefox: bare, in a worker, and through each bundler.
+import assert from 'node:assert/strict';
+import { after, before, describe, test } from 'node:test';
+import { createServer } from 'vite';
+import { launchChromium, launchFirefox, serve } from '../support/browser.mjs';
+import { viteSettings, withEsbuild, withVite, withWebpack } from './bundlers.mjs';
+import { ANSWER, Consumer, recipe } from './consumer.mjs';
+
+const consumer = Consumer.fromTarball();
+const BUNDLE = '/node_modules/ndsift/dist/ndsift.js';
+const RUN_JOB = "import { job } from './job.mjs';\njob(ndsift).then((answer) => console.log(JSON.stringify(answer)));";
+// Each recipe of the manual prints the argmax of the same three values.
+const RECIPE_ANSWER = 1;
+
+function writePage(name, body) {
+  consumer.write(`${name}.html`, `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">\n${body}`);
+}
+const moduleScript = (source) => `<script type="module" src="${source}"></script>`;
+
+consumer.write('bare.mjs', `import * as ndsift from '${BUNDLE}';\n${RUN_JOB}`);
+writePage('bare', moduleScript('bare.mjs'));
+consumer.write('bare-worker.mjs', `import './post.mjs';\nimport './bare.mjs';`);
+consumer.write('post.mjs', 'console.log = (text) => postMessage(text);');
+writePage(
+  'worker',
+  `<script>new Worker('bare-worker.mjs', { type: 'module' }).onmessage = ({ data }) => console.log(data);</script>`,
+);
+consumer.write(
+  'bare-slim.mjs',
+  `import * as ndsift from '/node_modules/ndsift/dist/slim.js';
+  await ndsift.init('node_modules/ndsift/dist/ndsift.wasm');\n${RUN_JOB}`,
+);
+writePage('slim', moduleScript('bare-slim.mjs'));
+writePage('import-map', recipe('import-map'));
+
+consumer.write('vite-slim.mjs', recipe('vite'));
+consumer.write('webpack-slim.mjs', recipe('webpack'));
+const VITE_PAGES = { vite: 'import.mjs', 'vite-worker': 'with-worker.mjs', 'vite-slim': 'vite-slim.mjs' };
+for (const [name, entry] of Object.entries(VITE_PAGES)) writePage(name, moduleScript(`./${entry}`));
+const viteFiles = Object.keys(VITE_PAGES).map((name) => `${name}.html`);
+await withVite(consumer, viteFiles, 'built');
+
+await withEsbuild(consumer, 'import.mjs', 'esbuild', { minify: true });
+await withWebpack(consumer, 'import.mjs', 'webpack');
+await withWebpack(consumer, 'webpack-slim.mjs', 'webpack-slim');
+for (const name of ['esbuild', 'webpack', 'webpack-slim']) writePage(name, `<script src="${name}/main.js"></script>`);
+
+const site = await serve(consumer.folder);
+const policy = (sources) => ({
+  headers: { 'content-security-policy': `default-src 'self' data:; script-src ${sources}` },
+});
+const forbidding = await serve(consumer.folder, policy("'self'"));
+const allowing = await serve(consumer.folder, policy("'self' 'wasm-unsafe-eval'"));
+const { settings, complaints } = viteSettings(consumer);
+const dev = await createServer({
+  ...settings,
+  server: { host: '127.0.0.1', port: 0 },
+  optimizeDeps: { entries: viteFiles },
+});
+const [devUrl] = (await dev.listen()).resolvedUrls.local;
+after(() => Promise.all([site, forbidding, allowing, dev].map((server) => server.close())));
+
+const PAGES = [
+  ['a bare module script', `${site.url}bare.html`, ANSWER],
+  ['an import map', `${site.url}import-map.html`, RECIPE_ANSWER],
+  ['a module worker', `${site.url}worker.html`, ANSWER],
+  ['slim with a relative URL', `${site.url}slim.html`, ANSWER],
+  ["a policy with 'wasm-unsafe-eval'", `${allowing.url}bare.html`, ANSWER],
+  ['esbuild', `${site.url}esbuild.html`, ANSWER],
+  ['webpack', `${site.url}webpack.html`, ANSWER],
+  ['webpack with slim', `${site.url}webpack-slim.html`, RECIPE_ANSWER],
+  ...Object.entries({ 'Vite build': `${site.url}built/`, 'Vite dev': devUrl }).flatMap(([name, url]) => [
+    [name, `${url}vite.html`, ANSWER],
+    [`${name} with a worker`, `${url}vite-worker.html`, ANSWER],
+    [`${name} with slim`, `${url}vite-slim.html`, RECIPE_ANSWER],
+  ]),
+];
+
+/** The first thing that the page logs, or its first uncaught error. */
+async function outcomeOf(browser, url) {
+  const page = await browser.newPage();
+  try {
+    const logged = page.waitForEvent('console', { predicate: (message) => message.type() === 'log', timeout: 30_000 });
+    // Firefox reports its own notice of a policy violation as if it were an uncaught error.
+    const predicate = (error) => !error.message.startsWith('Content-Security-Policy');
+    const thrown = page.waitForEvent('pageerror', { predicate, timeout: 0 }).then((error) => Promise.reject(error));
+    const [message] = await Promise.all([Promise.race([logged, thrown]), page.goto(url)]);
+    return JSON.parse(message.text());
+  } finally {
+    await page.close();
+  }
+}
+
+for (const [browserName, launch] of Object.entries({ Chromium: launchChromium, Firefox: launchFirefox })) {
+  describe(browserName, () => {
+    let browser;
+    before(async () => {
+      browser = await launch();
+    });
+    after(() => browser.close());
+
+    for (const [name, url, expected] of PAGES) {
+      test(name, async () => assert.deepEqual(await outcomeOf(browser, url), expected));
+    }
+    for (const entry of ['bare', 'slim']) {
+      test(`${entry}: a policy that forbids wasm is named`, () =>
+        assert.rejects(
+          outcomeOf(browser, `${forbidding.url}${entry}.html`),
+          /'wasm-unsafe-eval'.*content security policy/,
+        ));
+    }
+  });
+}
+
+test("Vite's dev server had nothing to warn of", () => assert.deepEqual(complaints, []));
