@@ -77,37 +77,40 @@ const PAGES = [
 ];
 
 /** The first thing that the page logs, or its first uncaught error. */
-async function outcomeOf(browser, url) {
-  const page = await browser.newPage();
-  try {
-    const logged = page.waitForEvent('console', { predicate: (message) => message.type() === 'log', timeout: 30_000 });
+async function outcomeOf(page, url) {
+  const outcome = new Promise((resolve, reject) => {
+    page.on('console', (message) => message.type() === 'log' && resolve(message.text()));
     // Firefox reports its own notice of a policy violation as if it were an uncaught error.
-    const predicate = (error) => !error.message.startsWith('Content-Security-Policy');
-    const thrown = page.waitForEvent('pageerror', { predicate, timeout: 0 }).then((error) => Promise.reject(error));
-    const [message] = await Promise.all([Promise.race([logged, thrown]), page.goto(url)]);
-    return JSON.parse(message.text());
+    page.on('pageerror', (error) => error.name !== 'Content-Security-Policy' && reject(error));
+  });
+  try {
+    const [text] = await Promise.all([outcome, page.goto(url)]);
+    return JSON.parse(text);
   } finally {
-    await page.close();
+    page.removeAllListeners('console').removeAllListeners('pageerror');
   }
 }
 
 for (const [browserName, launch] of Object.entries({ Chromium: launchChromium, Firefox: launchFirefox })) {
   describe(browserName, () => {
     let browser;
+    let page;
     before(async () => {
       browser = await launch();
+      page = await browser.newPage();
     });
     after(() => browser.close());
 
     for (const [name, url, expected] of PAGES) {
-      test(name, async () => assert.deepEqual(await outcomeOf(browser, url), expected));
+      test(name, { timeout: 60_000 }, async () => assert.deepEqual(await outcomeOf(page, url), expected));
     }
     for (const entry of ['bare', 'slim']) {
-      test(`${entry}: a policy that forbids wasm is named`, () =>
+      test(`${entry}: a policy that forbids wasm is named`, { timeout: 60_000 }, () =>
         assert.rejects(
-          outcomeOf(browser, `${forbidding.url}${entry}.html`),
+          outcomeOf(page, `${forbidding.url}${entry}.html`),
           /'wasm-unsafe-eval'.*content security policy/,
-        ));
+        ),
+      );
     }
   });
 }

@@ -1,0 +1,66 @@
+// Inference for sparse tensors, devices, batches and files.
+import {
+  batches,
+  coo,
+  type DeviceSparseTensor,
+  type DeviceTensor,
+  type Mask,
+  readNpy,
+  type SparseTensor,
+  type Tensor,
+  tensor,
+  where,
+  writeNpy,
+} from 'ndsift';
+import { typeOf } from './type-of.js';
+
+const dense = tensor(new Float32Array(4), { shape: [2, 2] });
+const sparse = coo({ shape: [2, 2], coords: [[0], [1]], values: new Float32Array(1) });
+
+typeOf(sparse).is<SparseTensor<'float32'>>();
+typeOf(coo({ shape: [2] })).is<SparseTensor<'float64'>>();
+typeOf(coo({ shape: [2], points: [[0]], values: [1], dtype: 'int8' })).is<SparseTensor<'int8'>>();
+typeOf(coo(sparse.toObject())).is<SparseTensor<'float32'>>();
+typeOf(dense.toSparse().view(0)).is<SparseTensor<'float32'>>();
+typeOf(sparse.toDense()).is<Tensor<'float32'>>();
+typeOf(sparse.lt(1)).is<SparseTensor<'bool'>>();
+typeOf(sparse.argmax({ stored: true })).is<number>();
+typeOf(sparse.max({ axis: 0 })).is<Tensor<'float32'>>();
+typeOf(sparse.max({ axis: 0, sparse: true })).is<SparseTensor<'float32'>>();
+typeOf(sparse.add(sparse)).is<SparseTensor<'float32'>>();
+typeOf(sparse.add(dense)).is<Tensor<'float32'>>();
+typeOf(sparse.mul(dense)).is<SparseTensor<'float32'>>();
+typeOf(sparse.matmul(dense)).is<Tensor<'float32'>>();
+typeOf(dense.matmul(sparse)).is<Tensor<'float32'>>();
+typeOf(sparse.matmul(sparse)).is<SparseTensor<'float32'>>();
+
+const onDevice = await dense.to('auto');
+typeOf(onDevice).is<DeviceTensor<'float32'>>();
+typeOf(await sparse.to(onDevice)).is<DeviceSparseTensor<'float32'>>();
+typeOf(onDevice.gt(0)).is<DeviceTensor<'bool'>>();
+typeOf(where(onDevice.gt(0), onDevice, 0)).is<DeviceTensor<'float32'>>();
+typeOf(onDevice.argmax()).is<Promise<number>>();
+typeOf(onDevice.argmax({ axis: 0 })).is<DeviceTensor<'int32'>>();
+typeOf(onDevice.choose('gt', 0)).is<Promise<DeviceTensor<'float32'>>>();
+typeOf(onDevice.toTypedArray()).is<Promise<Float32Array<ArrayBuffer>>>();
+
+export function narrowByKind(
+  x: Tensor<'int8'> | SparseTensor<'int8'> | DeviceTensor<'int8'> | DeviceSparseTensor<'int8'>,
+) {
+  if (x.kind === 'dense') typeOf(x).is<Tensor<'int8'>>();
+  else if (x.kind === 'sparse') typeOf(x).is<SparseTensor<'int8'>>();
+  else if (x.kind === 'device') typeOf(x).is<DeviceTensor<'int8'>>();
+  else typeOf(x.kind).is<'deviceSparse'>();
+}
+
+const sources = { data: { dense, sparse }, label: dense.argmax({ axis: 1 }), ids: tensor(new BigUint64Array(2)) };
+for (const batch of batches(sources, { batchSize: 1 })) {
+  typeOf(batch.data.dense).is<Tensor<'float32'>>();
+  typeOf(batch.data.sparse).is<SparseTensor<'float32'>>();
+  typeOf(batch.label).is<Tensor<'int32'>>();
+  typeOf(batch.index).is<Tensor<'uint64'>>();
+  typeOf(batch.valid).is<Mask>();
+}
+for (const batch of batches({ data: dense }, { batchSize: 1 }).epoch(0)) typeOf(batch.index).is<Tensor<'int32'>>();
+
+typeOf(readNpy(writeNpy(dense))).is<Tensor>();
