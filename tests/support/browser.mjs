@@ -22,11 +22,11 @@ export function launchFirefox() {
 
 /**
  * Opens a blank page on a server of the whole checkout. `errors` collects the page's uncaught errors.
- * @param {{ webgpu?: boolean, browser?: 'chromium' | 'firefox' }} [options]
+ * @param {{ webgpu?: boolean, browser?: 'chromium' | 'firefox', headers?: Record<string, string> }} [options]
  */
-export async function openPage({ webgpu = false, browser: name = 'chromium' } = {}) {
+export async function openPage({ webgpu = false, browser: name = 'chromium', headers } = {}) {
   const browser = await (name === 'firefox' ? launchFirefox() : launchChromium({ webgpu }));
-  const server = await serve(root, { files: { '/index.html': BLANK_PAGE } });
+  const server = await serve(root, { files: { '/index.html': BLANK_PAGE }, headers });
   const page = await browser.newPage();
   /** @type {Error[]} */
   const errors = [];

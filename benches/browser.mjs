@@ -1,0 +1,33 @@
+// Runs jobs in a headless browser.
+import { relative } from 'node:path';
+import { root } from '../pkg-config/paths.mjs';
+import { openPage } from '../tests/support/browser.mjs';
+
+// Only an isolated page gets a clock finer than a tenth of a millisecond.
+const ISOLATED = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
+/** @param {'chromium' | 'firefox'} browser */
+export async function startBrowser(browser) {
+  const { page, close } = await openPage({ browser, headers: ISOLATED });
+  return {
+    version: `${browser} ${page.context().browser()?.version()}`,
+
+    /**
+     * @param {string} name
+     * @param {{ dtype: string, path: string }[]} answerFiles
+     * @param {boolean} loop
+     * @returns {Promise<import('./contest.mjs').Outcome>}
+     */
+    runJob(name, answerFiles, loop) {
+      const answer = answerFiles.map(({ dtype, path }) => ({ dtype, url: `/${relative(root, path)}` }));
+      return page.evaluate(async (job) => (await import(job.script)).runJob(job.name, job.answer, job.loop), {
+        script: '/benches/page.mjs',
+        name,
+        answer,
+        loop,
+      });
+    },
+
+    close,
+  };
+}

@@ -1,0 +1,152 @@
+"""The jobs in NumPy and SciPy. Each takes the inputs by name, sets up, and returns the call to time."""
+
+import io
+from collections.abc import Callable
+
+import numpy as np
+import scipy.io
+import scipy.io._fast_matrix_market as matrix_market
+from numpy import ndarray
+from scipy.sparse import coo_array, csr_array
+
+Call = Callable[[], object]
+
+SIDE = 100_000
+matrix_market.PARALLELISM = 1
+
+
+def compare(x: ndarray) -> Call:
+    return lambda: x > 0.5
+
+
+def count(x: ndarray) -> Call:
+    return lambda: np.count_nonzero(x > 0.5)
+
+
+def argmax(x: ndarray) -> Call:
+    return x.argmax
+
+
+def argmax_rows(x: ndarray) -> Call:
+    return lambda: x.argmax(axis=1)
+
+
+def argmax_planes(x: ndarray) -> Call:
+    return lambda: x.argmax(axis=0)
+
+
+def choose_50(x: ndarray) -> Call:
+    return lambda: x[x > 0.5]
+
+
+def choose_1(x: ndarray) -> Call:
+    return lambda: x[x > 0.99]
+
+
+def nonzero(mask: ndarray) -> Call:
+    return lambda: np.flatnonzero(mask)
+
+
+def where(mask: ndarray, a: ndarray, b: ndarray) -> Call:
+    return lambda: np.where(mask, a, b)
+
+
+def detect(scores: ndarray, boxes: ndarray) -> Call:
+    def call() -> tuple[ndarray, ...]:
+        best = scores.max(axis=1)
+        keep = best > 0.998
+        return scores[keep].argmax(axis=1), best[keep], boxes[keep]
+
+    return call
+
+
+def take_rows(x: ndarray, rows: ndarray) -> Call:
+    native_rows = rows.astype(np.intp)
+    return lambda: x.take(native_rows, axis=0)
+
+
+def epoch(x: ndarray) -> Call:
+    def call() -> float:
+        order = np.random.default_rng(1).permutation(len(x))
+        batches = (x.take(order[start : start + 256], axis=0) for start in range(0, len(x), 256))
+        return np.sum([batch[:, 0].sum(dtype=np.float64) for batch in batches])
+
+    return call
+
+
+def topk(x: ndarray) -> Call:
+    def call() -> tuple[ndarray, ...]:
+        best = np.argpartition(x, -50)[-50:]
+        best = best[np.argsort(-x[best])]
+        return x[best], best
+
+    return call
+
+
+def argsort(x: ndarray) -> Call:
+    return lambda: np.argsort(x, kind="stable")
+
+
+def add(a: ndarray, b: ndarray) -> Call:
+    return lambda: a + b
+
+
+def sum(x: ndarray) -> Call:
+    return x.sum
+
+
+def softmax(x: ndarray) -> Call:
+    def call() -> ndarray:
+        powers = np.exp(x - x.max())
+        powers /= powers.sum()
+        return powers
+
+    return call
+
+
+def matmul(a: ndarray, b: ndarray) -> Call:
+    return lambda: a @ b
+
+
+def compressed(rows: ndarray, columns: ndarray, values: ndarray) -> csr_array:
+    return coo_array((values, (rows, columns)), shape=(SIDE, SIDE)).tocsr()
+
+
+def coo_build(**triplets: ndarray) -> Call:
+    return lambda: compressed(**triplets)
+
+
+def spmv(dense: ndarray, **triplets: ndarray) -> Call:
+    matrix = compressed(**triplets)
+    return lambda: matrix @ dense
+
+
+def coo_add(rows2: ndarray, columns2: ndarray, values2: ndarray, **triplets: ndarray) -> Call:
+    a, b = compressed(**triplets), compressed(rows2, columns2, values2)
+    return lambda: a + b
+
+
+def set_get(**triplets: ndarray) -> Call:
+    return lambda: np.array([triplets["values"].sum(dtype=np.float64), compressed(**triplets).nnz])
+
+
+def row_view(**triplets: ndarray) -> Call:
+    matrix = compressed(**triplets)
+    return lambda: np.array([matrix[row].sum() for row in range(1000)])
+
+
+def npy(bytes: ndarray) -> Call:
+    content = bytes.tobytes()
+    return lambda: np.load(io.BytesIO(content))
+
+
+def mtx(bytes: ndarray, **_: ndarray) -> Call:
+    content = bytes.tobytes()
+    return lambda: scipy.io.mmread(io.BytesIO(content))
+
+
+compare_64k = compare_16 = compare
+argmax_64k = argmax_u8 = argmax
+matvec = matmul
+spmm = spmv
+mtx_10x = mtx

@@ -1,0 +1,136 @@
+// The benchmark's command line: `npm run bench -- --help`.
+import { spawnSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { main, report, TaskError } from '../pkg-config/commands.mjs';
+import { root } from '../pkg-config/paths.mjs';
+import { ensureNode } from '../pkg-config/setup/node.mjs';
+import { ensureNpmPackages } from '../pkg-config/setup/npm.mjs';
+import { inFreshProcess } from './cold.mjs';
+import { contest } from './contest.mjs';
+import { JOB_GROUPS, JOBS } from './jobs/index.mjs';
+import { readAnswer, startNative } from './native.mjs';
+import { figure, jobTable, table } from './report.mjs';
+import { CLIFF, SWEEPS } from './sweep.mjs';
+import { median } from './timing.mjs';
+
+/** @import { Job, Outcome } from './contest.mjs' */
+
+const START_UP = { name: 'start-up', limit: 50, processes: 9 };
+const HELP = `Usage: npm run bench -- [JOB | GROUP]... [options]
+
+  --quick           leave out the JS libraries and the plain loop
+  --runs N          measure everything N times, and give the medians
+  --markdown        print Markdown tables
+  --browser NAME    time ndsift and the plain loop in chromium or firefox
+  --first-call      time each job's first call, in a fresh process
+  --sweep [PART]... look for cliffs. Parts: ${Object.keys(SWEEPS).join(' ')}
+
+Groups and their jobs:
+${Object.entries(JOB_GROUPS)
+  .map(([group, jobs]) => `  ${group}: ${jobs.map(({ name }) => name).join(' ')}`)
+  .join('\n')}
+  ${START_UP.name}`;
+
+const { values: options, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: {
+    quick: { type: 'boolean', default: false },
+    runs: { type: 'string', default: '1' },
+    markdown: { type: 'boolean', default: false },
+    browser: { type: 'string' },
+    'first-call': { type: 'boolean' },
+    sweep: { type: 'boolean' },
+    help: { type: 'boolean' },
+  },
+});
+
+/** @param {string[]} known */
+function checkNames(known) {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new TaskError(`there is no ${unknown}\n\n${HELP}`);
+}
+
+/** @param {...string} candidates */
+const isWanted = (...candidates) => names.length === 0 || candidates.some((name) => names.includes(name));
+
+function wantedJobs() {
+  checkNames([...Object.keys(JOB_GROUPS), ...JOBS.map(({ name }) => name), START_UP.name]);
+  return Object.entries(JOB_GROUPS).flatMap(([group, jobs]) => jobs.filter(({ name }) => isWanted(group, name)));
+}
+
+async function chosenBrowser() {
+  if (options.browser === undefined) return undefined;
+  if (options.browser !== 'chromium' && options.browser !== 'firefox') throw new TaskError(HELP);
+  const { startBrowser } = await import('./browser.mjs');
+  return startBrowser(options.browser);
+}
+
+/** @param {Job[]} jobs */
+async function runJobs(jobs) {
+  const rivals = !options.quick;
+  if (rivals && !options.browser) ensureNpmPackages(join(root, 'benches/peers'));
+  const browser = await chosenBrowser();
+  const native = await startNative();
+  /** @type {Map<Job, Outcome[]>} */
+  const results = new Map(jobs.map((job) => [job, []]));
+  try {
+    for (let run = 0; run < Number(options.runs); run++) {
+      for (const [job, outcomes] of results) {
+        if (process.stderr.isTTY) report(`timing ${job.name}`);
+        const inputs = job.inputs();
+        const answer = await native.setUp(job.name, inputs);
+        const field = () => ({ expected: answer.map(readAnswer), native: native.sample, peers: rivals, loop: rivals });
+        const outcome = await (browser?.runJob(job.name, answer, rivals) ?? contest(job, inputs, field()));
+        if (outcome.wrong.includes('ndsift')) process.exitCode = 1;
+        outcomes.push(outcome);
+      }
+    }
+  } finally {
+    native.stop();
+    await browser?.close();
+  }
+  const host = browser?.version ?? `Node ${process.versions.node}`;
+  console.log(`${cpus()[0]?.model.trim()}; ${host}; ${native.versions}\n\n${jobTable(results, options.markdown)}\n`);
+}
+
+function runStartUp() {
+  const time = median(Array.from({ length: START_UP.processes }, () => inFreshProcess('startUp')));
+  const verdict = time < START_UP.limit ? 'met' : 'MISSED';
+  console.log(`Import and a first call: ${figure(time)} ms (under ${START_UP.limit}: ${verdict})`);
+}
+
+/** @param {Job[]} jobs */
+function runFirstCalls(jobs) {
+  const rows = jobs.map(({ name }) => {
+    const { first, warm } = inFreshProcess('firstCall', name);
+    return [name, ...[first.ndsift, warm.ndsift, first.loop, warm.loop].map(figure)];
+  });
+  console.log(table(['ms', 'ndsift, first', 'ndsift, warm', 'loop, first', 'loop, warm'], rows, options.markdown));
+}
+
+async function runSweeps() {
+  checkNames(Object.keys(SWEEPS));
+  let cliffs = 0;
+  for (const [name, sweep] of Object.entries(SWEEPS).filter(([part]) => isWanted(part))) {
+    const { title, header, rows } = await sweep();
+    cliffs += rows.flat().filter((cell) => cell.endsWith(CLIFF)).length;
+    console.log(`${name}: ${title}\n\n${table(header, rows, options.markdown)}\n`);
+  }
+  console.log(`Times are medians in ms. Cliffs: ${cliffs}`);
+}
+
+await main(async () => {
+  if (options.help || !(Number(options.runs) >= 1)) return console.log(HELP);
+  // numpy-ts needs Node 22. Every mode moves to the newer Node, so that all the figures come from one engine.
+  if (Number.parseInt(process.versions.node, 10) < 22) {
+    process.exitCode = spawnSync(ensureNode(24), process.argv.slice(1), { stdio: 'inherit' }).status ?? 1;
+    return;
+  }
+  if (options.sweep) return runSweeps();
+  const jobs = wantedJobs();
+  if (options['first-call']) return runFirstCalls(jobs);
+  if (jobs.length > 0) await runJobs(jobs);
+  if (isWanted(START_UP.name) && !options.browser) runStartUp();
+});
