@@ -1,0 +1,29 @@
+//! The core of ndsift. Imports go one way, from the top of this list down:
+//!
+//! - `bindings`: the only exports to JavaScript
+//! - `formats`, `batch`, `device`: files, batches, and tensors that live on a device
+//! - `sparse`, `dense`: the tensors that users think in; shapes and dtypes are checked here
+//! - `cpu`, `gpu`: kernels, which trust their callers and never import each other
+//! - `simd`, `bits`, `layout`, `buffer`: vectors, packed masks, strides and memory
+//! - `error`, `dtype`, `element`, `scalar`, `order`, `condition`: the vocabulary
+
+#[macro_use]
+pub mod error;
+#[macro_use]
+pub mod element;
+pub mod condition;
+pub mod dtype;
+pub mod order;
+pub mod scalar;
+
+#[macro_use]
+pub mod simd;
+pub mod bits;
+pub mod buffer;
+pub mod layout;
+
+pub mod cpu;
+
+pub mod dense;
+
+pub mod bindings;

@@ -1,0 +1,106 @@
+//! A 128-bit vector: wasm simd128 in the package, and plain loops elsewhere so that `cargo test` runs natively.
+//!
+//! A vector is untyped. Each operation names its lanes, as in `a.gt::<f32>(b)`, and compiles to the one instruction.
+#![allow(clippy::should_implement_trait, reason = "these operations take the lane type, which an operator cannot")]
+
+#[cfg(not(target_arch = "wasm32"))]
+mod portable;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use portable::Vector;
+#[cfg(target_arch = "wasm32")]
+pub use wasm::Vector;
+
+use crate::element::Element;
+
+/// `unroll!(i in 0..N => …)` repeats its body for a constant `N` of at most 16.
+/// The crate is optimised for size, so the compiler unrolls nothing by itself.
+macro_rules! unroll {
+    ($i:ident in 0..$count:expr => $body:expr) => {
+        unroll!(@each $i, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    (@each $i:ident, $count:expr, $body:expr, $($index:literal)+) => {{
+        $(if const { $index + 1 <= $count } {
+            let $i: usize = $index;
+            $body;
+        })+
+    }};
+}
+
+/// A closure that is always inlined, as one that a kernel calls for each vector must be.
+macro_rules! inlined {
+    ($closure:expr) => {
+        std::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+
+impl Vector {
+    #[inline(always)]
+    pub fn zero() -> Vector {
+        Vector::from_bytes([0; 16])
+    }
+
+    /// The lanes `values[at..]`.
+    #[inline(always)]
+    pub fn load<T: Element>(values: &[T], at: usize) -> Vector {
+        Vector::from_bytes(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[at..at + T::LANES])))
+    }
+
+    #[inline(always)]
+    pub fn store<T: Element>(self, values: &mut [T], at: usize) {
+        let lanes: &mut [[u8; 16]] = bytemuck::cast_slice_mut(&mut values[at..at + T::LANES]);
+        lanes[0] = self.to_bytes();
+    }
+
+    #[inline(always)]
+    pub fn first<T: Element>(self) -> T {
+        bytemuck::pod_read_unaligned(&self.to_bytes()[..T::WIDTH])
+    }
+
+    #[inline(always)]
+    pub fn is_nan<T: Element>(self) -> Vector {
+        if T::FLOAT { !self.eq::<T>(self) } else { Vector::zero() }
+    }
+
+    /// Folds the lanes with an associative `combine`, and leaves the answer in every lane.
+    #[inline(always)]
+    pub fn fold<T: Element>(mut self, combine: impl Fn(Vector, Vector) -> Vector) -> Vector {
+        unroll!(step in 0..T::LANES.ilog2() => self = combine(self, self.swap_groups(8 >> step)));
+        self
+    }
+
+    /// One bit for each of 16 elements, lowest first. `mask(at)` compares the elements from `at`.
+    #[inline(always)]
+    pub fn pack16<T: Element>(mask: impl Fn(usize) -> Vector) -> u32 {
+        let four = inlined!(|at| if T::WIDTH == 8 { mask(at).narrow::<u64>(mask(at + 2)) } else { mask(at) });
+        let eight = inlined!(|at| if T::WIDTH >= 4 { four(at).narrow::<u32>(four(at + 4)) } else { mask(at) });
+        (if T::WIDTH >= 2 { eight(0).narrow::<u16>(eight(8)) } else { mask(0) }).bitmask::<u8>()
+    }
+
+    /// As [`Vector::pack16`], for 64 elements.
+    #[inline(always)]
+    pub fn pack64<T: Element>(mask: impl Fn(usize) -> Vector) -> u64 {
+        let mut word = 0;
+        unroll!(part in 0..4 => word |= u64::from(Vector::pack16::<T>(inlined!(|at| mask(16 * part + at)))) << (16 * part));
+        word
+    }
+
+    /// A mask with a lane for each of the bits from `first` on.
+    #[inline(always)]
+    pub fn from_bits<T: Element>(bits: u16, first: usize) -> Vector {
+        let weights = Vector::from_bytes(match T::WIDTH {
+            1 => bytemuck::cast([0x8040_2010_0804_0201u64; 2]),
+            2 => bytemuck::cast([0x0008_0004_0002_0001u64 << first, 0x0080_0040_0020_0010 << first]),
+            4 => bytemuck::cast([1u32 << first, 2 << first, 4 << first, 8 << first]),
+            _ => bytemuck::cast([1u64 << first, 2 << first]),
+        });
+        let byte_of_lane = Vector::from_bytes(bytemuck::cast([0, 0x0101_0101_0101_0101u64]));
+        let spread = if T::WIDTH == 1 { Vector::splat(bits).swizzle(byte_of_lane) } else { Vector::splat(bits) };
+        (spread & weights).eq::<T::Bits>(weights)
+    }
+}
