@@ -1,0 +1,107 @@
+//! What JavaScript keeps in wasm memory between calls, by number. `ts/runtime/storage.ts` decides when each one goes.
+
+use crate::buffer::{self, Buffer};
+use crate::dense::Shared;
+use crate::error::Result;
+use std::cell::RefCell;
+use std::rc::Rc;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[derive(Clone)]
+pub enum Resident {
+    /// A free number, and the next one.
+    Vacant(Option<u32>),
+    Dense(Shared),
+}
+
+impl Resident {
+    /// Whether both are the same data.
+    fn is(&self, other: &Resident) -> bool {
+        matches!((self, other), (Resident::Dense(a), Resident::Dense(b)) if Rc::ptr_eq(a, b))
+    }
+}
+
+struct Residents {
+    all: Vec<Resident>,
+    vacant: Option<u32>,
+    /// Those that the running call has met: the only ones whose data a result can share.
+    met: Vec<u32>,
+}
+
+thread_local! {
+    static RESIDENTS: RefCell<Residents> = const { RefCell::new(Residents { all: Vec::new(), vacant: None, met: Vec::new() }) };
+}
+
+impl Residents {
+    fn insert(&mut self, resident: Resident) -> Result<u32> {
+        if let Some(id) = self.vacant {
+            if let Resident::Vacant(next) = std::mem::replace(&mut self.all[id as usize], resident) {
+                self.vacant = next;
+            }
+            return Ok(id);
+        }
+        let id = self.all.len();
+        if id == self.all.capacity() {
+            buffer::reserve(&mut self.all, 2 * id + 64)?;
+        }
+        self.all.push(resident);
+        Ok(id as u32)
+    }
+}
+
+pub fn begin_call() {
+    RESIDENTS.with_borrow_mut(|residents| residents.met.clear());
+}
+
+/// The resident behind an argument.
+pub fn get(id: u32) -> Resident {
+    RESIDENTS.with_borrow_mut(|residents| {
+        residents.met.push(id);
+        residents.all[id as usize].clone()
+    })
+}
+
+/// The number for a result's data: that of an argument which it is a view of, or a new one.
+pub fn number(resident: Resident) -> Result<u32> {
+    RESIDENTS.with_borrow_mut(|residents| {
+        if let Some(&id) = residents.met.iter().find(|&&id| residents.all[id as usize].is(&resident)) {
+            return Ok(id);
+        }
+        let id = residents.insert(resident)?;
+        residents.met.push(id);
+        Ok(id)
+    })
+}
+
+fn with_bytes(id: u32, look: fn(&[u8]) -> usize) -> usize {
+    RESIDENTS.with_borrow(|residents| match &residents.all[id as usize] {
+        Resident::Dense(data) => look(data.borrow().bytes()),
+        Resident::Vacant(_) => 0,
+    })
+}
+
+/// A new buffer for JavaScript to fill, or -1 if there is no room.
+#[wasm_bindgen]
+pub fn allocate(bytes: u32) -> i32 {
+    let resident = Buffer::new(bytes.into()).map(|buffer| Resident::Dense(Rc::new(RefCell::new(buffer))));
+    resident
+        .and_then(|resident| RESIDENTS.with_borrow_mut(|residents| residents.insert(resident)))
+        .map_or(-1, |id| id as i32)
+}
+
+#[wasm_bindgen]
+pub fn release(id: u32) {
+    RESIDENTS.with_borrow_mut(|residents| {
+        residents.all[id as usize] = Resident::Vacant(residents.vacant.replace(id));
+    });
+}
+
+#[wasm_bindgen]
+pub fn resident_address(id: u32) -> usize {
+    with_bytes(id, |bytes| bytes.as_ptr() as usize)
+}
+
+#[wasm_bindgen]
+pub fn resident_bytes(id: u32) -> usize {
+    with_bytes(id, <[u8]>::len)
+}

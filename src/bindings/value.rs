@@ -1,0 +1,97 @@
+//! The values that cross to and from JavaScript.
+
+use crate::dense::{Answer, Tensor};
+use crate::error::Error;
+use crate::layout::shape::Shown;
+use crate::scalar::Scalar;
+
+pub enum Value {
+    /// `undefined`.
+    Absent,
+    Null,
+    Scalar(Scalar),
+    Text(String),
+    List(Vec<Value>),
+    Dense(Tensor),
+    /// In only: a plain JavaScript array of elements.
+    Literal(Tensor),
+    /// Out only: the result of [`Tensor::unpacked`], which JavaScript copies into a typed array.
+    Elements(Tensor),
+    /// In only: something that no call takes, described for the error message.
+    Other(String),
+}
+
+impl Value {
+    /// The error for an argument of the wrong type.
+    #[cold]
+    pub fn mismatch(&self, name: &str, expected: &str) -> Error {
+        let got = match self {
+            Value::Absent => "nothing".into(),
+            Value::Null => "null".into(),
+            Value::Scalar(scalar) => scalar.to_string(),
+            Value::Text(text) => format!("'{}'", text.chars().take(40).collect::<String>()),
+            Value::List(_) | Value::Literal(_) | Value::Elements(_) => "an array".into(),
+            Value::Dense(tensor) => format!("a {} tensor of shape {}", tensor.dtype, Shown(tensor.shape())),
+            Value::Other(description) => description.clone(),
+        };
+        error!(Argument, "{name} must be {expected}, got {got}")
+    }
+}
+
+impl From<()> for Value {
+    fn from(_: ()) -> Value {
+        Value::Absent
+    }
+}
+
+impl From<Scalar> for Value {
+    fn from(scalar: Scalar) -> Value {
+        Value::Scalar(scalar)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Value {
+        Scalar::Bool(value).into()
+    }
+}
+
+/// A JavaScript number, as for an index or a count.
+impl From<i64> for Value {
+    fn from(value: i64) -> Value {
+        Scalar::Number(value as f64).into()
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Value {
+        Value::Text(text)
+    }
+}
+
+impl From<Tensor> for Value {
+    fn from(tensor: Tensor) -> Value {
+        Value::Dense(tensor)
+    }
+}
+
+impl<T: Into<Value>> From<Answer<T>> for Value {
+    fn from(answer: Answer<T>) -> Value {
+        match answer {
+            Answer::Value(scalar) => scalar.into(),
+            Answer::Tensor(tensor) => tensor.into(),
+        }
+    }
+}
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Value {
+        Value::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<A: Into<Value>, B: Into<Value>> From<(A, B)> for Value {
+    fn from((a, b): (A, B)) -> Value {
+        Value::List(vec![a.into(), b.into()])
+    }
+}

@@ -1,0 +1,145 @@
+//! The extreme of lanes that are read one after another: the value first, and then where it first stands.
+
+use super::{Search, Winners};
+use crate::condition::Extreme;
+use crate::cpu::{BLOCK, Reader, spans};
+use crate::element::{Element, raw_at, set_raw_at};
+use crate::order;
+use crate::simd::Vector;
+use bytemuck::{cast_slice, cast_slice_mut};
+
+type Kernel = fn(block: &[u8], length: usize, skip_nan: bool, winners: Winners);
+
+/// Of a long lane, only the winning piece is read twice.
+const PIECE_BYTES: usize = 32 << 10;
+
+pub fn scan_lanes(reader: &mut Reader, length: usize, search: Search, mut winners: Winners) {
+    let (dtype, lanes) = (reader.dtype(), reader.size() / length);
+    let width = dtype.width();
+    let kernel: Kernel = match search.extreme {
+        Extreme::Max => with_element!(dtype, T => short_lanes::<T, true>),
+        Extreme::Min => with_element!(dtype, T => short_lanes::<T, false>),
+    };
+    let piece = if reader.is_direct() { PIECE_BYTES / width } else { BLOCK };
+    if length <= piece {
+        for (first, count) in spans(lanes, piece / length) {
+            let values = &mut winners.values[first * width..][..count * width];
+            let indices = winners.indices.as_deref_mut().map(|indices| &mut indices[first..first + count]);
+            kernel(reader.read(first * length, count * length), length, search.skip_nan, Winners { values, indices });
+        }
+        return;
+    }
+    for lane in 0..lanes {
+        let mut scan = |start: usize, count: usize, indices: Option<&mut [i32]>| {
+            let mut value = [0u64];
+            let values = &mut cast_slice_mut(&mut value)[..width];
+            kernel(reader.read(lane * length + start, count), count, search.skip_nan, Winners { values, indices });
+            raw_at(cast_slice(&value), width, 0)
+        };
+        let (least, greatest) = order::key_range(dtype);
+        let mut best = (None, 0, piece);
+        for (start, count) in spans(length, piece) {
+            let raw = scan(start, count, None);
+            let merit = match (order::is_nan(dtype, raw), search.extreme) {
+                (true, _) => (!search.skip_nan).then_some(u64::MAX),
+                (false, Extreme::Max) => Some(order::key(dtype, raw) - least),
+                (false, Extreme::Min) => Some(greatest - order::key(dtype, raw)),
+            };
+            if merit > best.0 {
+                best = (merit, start, count);
+            }
+            let unbeatable = if dtype.is_float() && !search.skip_nan { u64::MAX } else { greatest - least };
+            if merit == Some(unbeatable) {
+                break;
+            }
+        }
+        let mut index = [0];
+        set_raw_at(winners.values, width, lane, scan(best.1, best.2, Some(&mut index)));
+        if let Some(indices) = &mut winners.indices {
+            indices[lane] = best.1 as i32 + index[0];
+        }
+    }
+}
+
+fn short_lanes<T: Element, const MAX: bool>(block: &[u8], length: usize, skip_nan: bool, mut winners: Winners) {
+    let worst = if MAX { T::LOWEST } else { T::HIGHEST };
+    let values: &mut [T] = cast_slice_mut(winners.values);
+    for (number, (lane, value)) in cast_slice::<u8, T>(block).chunks_exact(length).zip(values).enumerate() {
+        let (best, may_hold_nan) = peak::<T, MAX>(lane);
+        let nan = if may_hold_nan && !skip_nan { first_nan(lane) } else { None };
+        // Zero may have either sign, and the worst value is also what a lane of NaN leaves.
+        let ambiguous = T::FLOAT && (best == T::default() || best == worst);
+        if nan.is_none() && !ambiguous && winners.indices.is_none() {
+            *value = best;
+            continue;
+        }
+        let index = nan.or_else(|| match T::FLOAT {
+            true => first_equal(lane, best),
+            false => first_equal::<T::Bits>(cast_slice(lane), bytemuck::cast(best)),
+        });
+        *value = lane[index.unwrap_or(0)];
+        if let Some(indices) = &mut winners.indices {
+            indices[number] = index.map_or(-1, |index| index as i32);
+        }
+    }
+}
+
+/// The best number in the lane, and whether it may hold a NaN. A running sum tells that in one instruction a vector;
+/// opposite infinities raise a false alarm.
+#[inline(always)]
+fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
+    let worst = if MAX { T::LOWEST } else { T::HIGHEST };
+    if lane.len() < T::LANES {
+        let better = |best: T, &value: &T| if (MAX && value > best) || (!MAX && value < best) { value } else { best };
+        return (lane.iter().fold(worst, better), T::FLOAT);
+    }
+    let better = inlined!(|best: Vector, next: Vector| if MAX { best.max::<T>(next) } else { best.min::<T>(next) });
+    let last = Vector::load(lane, lane.len() - T::LANES);
+    let (mut best, mut sum) = ([Vector::splat(worst); 4], last);
+    let (groups, rest) = cast_slice::<T, u8>(lane).as_chunks::<64>();
+    for group in groups {
+        let mut next = [last; 4];
+        unroll!(part in 0..4 => {
+            next[part] = Vector::load(group, 16 * part);
+            best[part] = better(best[part], next[part]);
+        });
+        sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
+    }
+    let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
+    for vector in rest.as_chunks::<16>().0 {
+        (best, sum) = (better(best, Vector::load(vector, 0)), sum.add::<T>(Vector::load(vector, 0)));
+    }
+    (best.fold::<T>(better).first(), T::FLOAT && sum.is_nan::<T>().any())
+}
+
+#[inline(never)]
+fn first_nan<T: Element>(lane: &[T]) -> Option<usize> {
+    first_where(lane, T::is_nan, Vector::is_nan::<T>)
+}
+
+#[inline(never)]
+fn first_equal<T: Element>(lane: &[T], wanted: T) -> Option<usize> {
+    first_where(lane, |value| value == wanted, inlined!(|vector: Vector| vector.eq::<T>(Vector::splat(wanted))))
+}
+
+/// Goes through a short lane backwards to its very start, since a branch on where the match lies would be mispredicted.
+#[inline(always)]
+fn first_where<T: Element>(lane: &[T], one: impl Fn(T) -> bool, many: impl Fn(Vector) -> Vector) -> Option<usize> {
+    let Some(last) = lane.last_chunk::<16>() else { return lane.iter().position(|&value| one(value)) };
+    let matches = inlined!(|group: &[T; 16]| Vector::pack16::<T>(inlined!(|at| many(Vector::load(group, at)))));
+    let groups = lane.as_chunks::<16>().0;
+    let mut found = (lane.len() - 16, matches(last));
+    let mut start = 0;
+    while start < groups.len() {
+        let end = groups.len().min(start + 8);
+        for index in (start..end).rev() {
+            let mask = matches(&groups[index]);
+            found = std::hint::select_unpredictable(mask != 0, (16 * index, mask), found);
+        }
+        if found.1 != 0 && found.0 < 16 * end {
+            break;
+        }
+        start = end;
+    }
+    (found.1 != 0).then(|| found.0 + found.1.trailing_zeros() as usize)
+}

@@ -1,0 +1,158 @@
+//! Which elements of a view pass a test, a block at a time, so that no whole mask has to be built.
+
+use super::compare::{Comparison, distance};
+use super::{BLOCK, BlockBits, Reader, blocks, cast};
+use crate::bits;
+use crate::buffer::Buffer;
+use crate::condition::{Condition, End, PairTest, RangeTest, Relation};
+use crate::dtype::DType;
+use crate::error::Result;
+use bytemuck::cast_slice;
+
+pub struct Matcher<'a> {
+    /// The tested elements, in their own dtype.
+    pub subject: Reader<'a>,
+    test: Test<'a>,
+}
+
+enum Test<'a> {
+    Range(Comparison),
+    /// A mask is tested where it lies, still packed.
+    Truth {
+        of_false: bool,
+        of_true: bool,
+    },
+    Pair(Box<Pair<'a>>),
+}
+
+struct Pair<'a> {
+    test: PairTest,
+    comparison: Comparison,
+    other: Reader<'a>,
+    magnitudes: Buffer,
+    converted: Buffer,
+    distances: Buffer,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn range(subject: Reader<'a>, test: &RangeTest) -> Matcher<'a> {
+        let test = match subject.dtype() {
+            DType::Bool => Test::Truth { of_false: test.passes(0), of_true: test.passes(1) },
+            _ => Test::Range(Comparison::range(test)),
+        };
+        Matcher { subject, test }
+    }
+
+    /// `other` has the subject's size, and the second of the test's dtypes.
+    pub fn pair(subject: Reader<'a>, test: PairTest, other: Reader<'a>) -> Result<Matcher<'a>> {
+        let comparison = match test.relation {
+            Relation::Compare(condition) => Comparison::pair(test.dtypes.0, condition),
+            Relation::Distance(bound) => Comparison::range(&bound),
+            Relation::Close(tolerance) => Comparison::close(test.dtypes.0, tolerance),
+        };
+        let scratch = || Buffer::of(test.dtypes.0, subject.size().min(BLOCK));
+        let pair =
+            Pair { test, comparison, other, magnitudes: scratch()?, converted: scratch()?, distances: scratch()? };
+        Ok(Matcher { subject, test: Test::Pair(Box::new(pair)) })
+    }
+
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.subject.size()
+    }
+
+    /// Writes the bits of up to a block of elements, with the rest of the last word clear, and returns those words.
+    pub fn fill<'w>(&mut self, start: usize, count: usize, words: &'w mut [u64]) -> &'w mut [u64] {
+        let words = &mut words[..bits::word_count(count)];
+        match &mut self.test {
+            Test::Range(comparison) => {
+                let block = self.subject.read(start, count);
+                comparison.run(block, block, words);
+            }
+            Test::Pair(pair) => pair.fill(&mut self.subject, start, count, words),
+            &mut Test::Truth { of_false, of_true } => {
+                let (source, offset) = self.subject.bits();
+                if of_false == of_true {
+                    words.fill(0)
+                } else {
+                    bits::copy(source, offset + start, words, 0, count)
+                }
+                if of_false {
+                    bits::invert(words);
+                }
+                bits::clear_tail(words, count);
+            }
+        }
+        words
+    }
+
+    pub fn to_mask(&mut self) -> Result<Buffer> {
+        let mut mask = Buffer::of(DType::Bool, self.size())?;
+        let words = mask.slice_mut();
+        for (start, count) in blocks(self.size()) {
+            self.fill(start, count, &mut words[start / 64..]);
+        }
+        Ok(mask)
+    }
+
+    pub fn count(&mut self) -> usize {
+        let mut words: BlockBits = [0; _];
+        blocks(self.size()).map(|(start, count)| bits::count(self.fill(start, count, &mut words))).sum()
+    }
+
+    /// Stops at the first block with a match.
+    pub fn find(&mut self, end: End) -> Option<usize> {
+        let mut words: BlockBits = [0; _];
+        let mut blocks = blocks(self.size());
+        while let Some((start, count)) = if end == End::First { blocks.next() } else { blocks.next_back() } {
+            if let Some(found) = bits::find(end, self.fill(start, count, &mut words), 0, count) {
+                return Some(start + found);
+            }
+        }
+        None
+    }
+}
+
+impl Pair<'_> {
+    fn fill(&mut self, subject: &mut Reader, start: usize, count: usize, words: &mut [u64]) {
+        let (mut dtype, (common, other_dtype)) = (subject.dtype(), self.test.dtypes);
+        let mut x = subject.read(start, count);
+        if self.test.magnitude {
+            distance(dtype, x, None, self.magnitudes.bytes_mut());
+            (x, dtype) = (&self.magnitudes.bytes()[..x.len()], dtype.magnitude());
+        }
+        if let Some(cast) = cast::kernel(dtype, common) {
+            cast(x, self.converted.bytes_mut());
+            x = &self.converted.bytes()[..count * common.width()];
+        }
+        let y = self.other.read(start, count);
+        if common != other_dtype {
+            mixed_signs(&self.test, cast_slice(x), cast_slice(y), words);
+        } else if let Relation::Distance(_) = self.test.relation {
+            distance(common, x, Some(y), self.distances.bytes_mut());
+            let distances = &self.distances.bytes()[..x.len()];
+            self.comparison.run(distances, distances, words);
+        } else {
+            self.comparison.run(x, y, words);
+        }
+    }
+}
+
+/// int64 against uint64 needs 65 bits, which no lane has.
+fn mixed_signs(test: &PairTest, x: &[u64], y: &[u64], words: &mut [u64]) {
+    let value = |dtype: DType, raw: u64| if dtype == DType::Int64 { i128::from(raw as i64) } else { raw.into() };
+    words.fill(0);
+    for (index, (&x, &y)) in x.iter().zip(y).enumerate() {
+        let difference = value(test.dtypes.0, x) - value(test.dtypes.1, y);
+        let passes = match test.relation {
+            Relation::Distance(bound) => bound.passes(u64::try_from(difference.abs()).unwrap_or(u64::MAX)),
+            Relation::Compare(Condition::Lt) => difference < 0,
+            Relation::Compare(Condition::Le) => difference <= 0,
+            Relation::Compare(Condition::Gt) => difference > 0,
+            Relation::Compare(Condition::Ge) => difference >= 0,
+            Relation::Compare(Condition::Ne) => difference != 0,
+            _ => difference == 0,
+        };
+        bits::set(words, index, passes);
+    }
+}

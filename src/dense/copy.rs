@@ -1,0 +1,73 @@
+//! Reading elements out, one at a time or into a new tensor.
+
+use super::Tensor;
+use crate::bits;
+use crate::dtype::DType;
+use crate::element::raw_at;
+use crate::error::Result;
+use crate::layout::shape::{self, Shown};
+use crate::scalar::Scalar;
+
+impl Tensor {
+    /// The raw bits of the element at a position in the buffer.
+    pub fn raw(&self, position: usize) -> u64 {
+        let buffer = self.data.borrow();
+        match self.dtype {
+            DType::Bool => bits::get(buffer.slice(), position).into(),
+            dtype => raw_at(buffer.bytes(), dtype.width(), position),
+        }
+    }
+
+    /// The element at a flat index that is in range.
+    pub fn at(&self, flat: usize) -> Scalar {
+        Scalar::from_raw(self.dtype, self.raw(self.layout.position(&shape::unravel(flat, self.shape()))))
+    }
+
+    pub fn get(&self, index: &[i64]) -> Result<Scalar> {
+        let point = shape::resolve_point(index, self.shape())?;
+        Ok(Scalar::from_raw(self.dtype, self.raw(self.layout.position(&point))))
+    }
+
+    pub fn item(&self) -> Result<Scalar> {
+        ensure!(self.size() == 1, Shape, "needs exactly one element, but the shape is {}", Shown(self.shape()));
+        Ok(Scalar::from_raw(self.dtype, self.raw(self.layout.offset())))
+    }
+
+    /// A new, contiguous tensor.
+    pub fn astype(&self, dtype: DType) -> Result<Tensor> {
+        if dtype == DType::Bool {
+            return self.mask_from(&mut self.truth_matcher()?);
+        }
+        Tensor::build(dtype, self.shape(), |target| {
+            self.reader(dtype)?.read_all(target);
+            Ok(())
+        })
+    }
+
+    pub fn copy(&self) -> Result<Tensor> {
+        self.astype(self.dtype)
+    }
+
+    /// As [`Tensor::astype`], but shares the buffer where the dtype is right already.
+    pub fn converted(&self, dtype: DType) -> Result<Tensor> {
+        self.clone().into_dtype(dtype)
+    }
+
+    pub fn into_dtype(self, dtype: DType) -> Result<Tensor> {
+        if self.dtype == dtype { Ok(self) } else { self.astype(dtype) }
+    }
+
+    /// The elements side by side, as uint8 for a mask, ready for [`Tensor::elements`]. It copies only if it must.
+    pub fn unpacked(&self) -> Result<Tensor> {
+        self.unpacked_as(self.dtype.unpacked())
+    }
+
+    /// As [`Tensor::unpacked`], converted to a dtype other than bool.
+    pub fn unpacked_as(&self, dtype: DType) -> Result<Tensor> {
+        if self.dtype == dtype && self.layout.is_contiguous() { Ok(self.clone()) } else { self.astype(dtype) }
+    }
+
+    pub fn reshape(&self, lengths: &[i64]) -> Result<Tensor> {
+        self.reshape_with(lengths, Tensor::copy)
+    }
+}

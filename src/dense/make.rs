@@ -1,0 +1,118 @@
+//! New tensors.
+
+use super::{Operand, Tensor};
+use crate::buffer::Buffer;
+use crate::cpu::{cast, gather};
+use crate::dtype::DType;
+use crate::element::{Element, set_raw_at};
+use crate::error::Result;
+use crate::layout::shape::{self, MAX_LENGTH};
+use crate::scalar::{Scalar, integer_raw};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+impl Tensor {
+    /// From elements as they are stored, in row-major order: bits for a mask.
+    pub fn from_buffer(buffer: Buffer, dtype: DType, shape: &[usize]) -> Result<Tensor> {
+        Tensor::owning(Rc::new(RefCell::new(buffer)), dtype, shape)
+    }
+
+    /// From elements as kernels write them: a byte each for a mask.
+    pub fn from_unpacked(buffer: Buffer, dtype: DType, shape: &[usize]) -> Result<Tensor> {
+        Tensor::from_buffer(buffer, dtype.unpacked(), shape)?.into_dtype(dtype)
+    }
+
+    /// Checks the limits, and has `fill` write every element, unpacked, into a slice of just that size.
+    pub fn build<T: bytemuck::Pod>(
+        dtype: DType,
+        shape: &[usize],
+        fill: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Result<Tensor> {
+        let count = shape::stored_count(dtype, shape)?;
+        let mut buffer = Buffer::of(dtype.unpacked(), count)?;
+        fill(bytemuck::cast_slice_mut(&mut buffer.bytes_mut()[..count * dtype.width()]))?;
+        Tensor::from_unpacked(buffer, dtype, shape)
+    }
+
+    pub fn from_slice<T: Element>(values: &[T], shape: &[usize]) -> Result<Tensor> {
+        debug_assert_eq!(values.len(), shape.iter().product::<usize>());
+        Tensor::from_buffer(Buffer::from_slice(values)?, T::DTYPE, shape)
+    }
+
+    pub fn from_float16(halves: &[u16], shape: &[usize]) -> Result<Tensor> {
+        Tensor::build(DType::Float32, shape, |target| {
+            cast::widen_float16(halves, target);
+            Ok(())
+        })
+    }
+
+    /// `tensor(data, { shape, dtype })`. Data that came from JavaScript for this call is adopted, not copied again.
+    pub fn from_operand(data: &Operand, lengths: Option<&[i64]>, dtype: Option<DType>) -> Result<Tensor> {
+        let tensor = match data {
+            Operand::Scalar(_) => data.to_tensor(dtype)?,
+            // A literal is uint64 only to carry large bigints this far: no dtype depends on the values.
+            Operand::Literal(literal) if literal.dtype == DType::Uint64 => {
+                literal.held_by(dtype.unwrap_or(DType::Int64))?
+            }
+            Operand::Literal(literal) => literal.held_by(dtype.unwrap_or(literal.dtype))?,
+            Operand::Tensor(tensor) => tensor.converted(dtype.unwrap_or(tensor.dtype))?,
+        };
+        let Some(lengths) = lengths else { return Ok(tensor) };
+        if !lengths.contains(&-1) {
+            shape::stored_count(tensor.dtype, &shape::shape_from(lengths)?)?;
+        }
+        let shape = shape::reshaped(tensor.size() as u128, lengths)?;
+        tensor.with_shape(&shape)
+    }
+
+    pub fn full(shape: &[usize], value: Scalar, dtype: DType) -> Result<Tensor> {
+        let raw = value.to_raw(dtype)?;
+        let mut buffer = Buffer::of(dtype, shape::stored_count(dtype, shape)?)?;
+        match dtype {
+            DType::Bool => gather::fill(buffer.slice_mut(), raw.wrapping_neg()),
+            _ => with_width!(dtype.width(), T => gather::fill(buffer.slice_mut(), T::from_raw(raw))),
+        }
+        Tensor::from_buffer(buffer, dtype, shape)
+    }
+
+    pub fn arange(start: Scalar, stop: Scalar, step: Scalar, dtype: DType) -> Result<Tensor> {
+        let finite = [start, stop, step].iter().all(|bound| bound.to_f64().is_finite());
+        ensure!(finite && step.to_f64() != 0.0, Argument, "cannot count from {start} to {stop} in steps of {step}");
+        let count = match (start.to_integer(), stop.to_integer(), step.to_integer()) {
+            (Some(start), Some(stop), Some(step)) if !dtype.is_float() => {
+                let span = stop.saturating_sub(start).saturating_mul(step.signum());
+                (span.max(0) as u128).div_ceil(step.unsigned_abs()) as f64
+            }
+            _ => ((stop.to_f64() - start.to_f64()) / step.to_f64()).ceil(),
+        };
+        ensure!(
+            count <= MAX_LENGTH as f64,
+            Limit,
+            "{} elements are past the limit of {MAX_LENGTH}",
+            Scalar::Number(count)
+        );
+        let count = count as usize;
+        if dtype.is_float() {
+            return with_float!(dtype, T => Tensor::build(dtype, &[count], |target: &mut [T]| {
+                // As NumPy does: the step is the difference of the first two elements, once they are rounded.
+                let first = T::from_f64(start.to_f64());
+                let step = T::from_f64(start.to_f64() + step.to_f64()) - first;
+                target.iter_mut().enumerate().for_each(|(index, slot)| *slot = first + index as T * step);
+                Ok(())
+            }));
+        }
+        let (Some(first), Some(step)) = (start.to_integer(), step.to_integer()) else {
+            bail!(DType, "{dtype} cannot count from {start} in steps of {step}; pass a float dtype");
+        };
+        if count > 0 {
+            start.to_raw(dtype)?;
+            Scalar::BigInt(first.saturating_add(step.saturating_mul(count as i128 - 1))).to_raw(dtype)?;
+        }
+        let (first, step) = (integer_raw(dtype, first), integer_raw(dtype, step));
+        Tensor::build(dtype, &[count], |target| {
+            let value = |index: usize| first.wrapping_add(step.wrapping_mul(index as u64));
+            (0..count).for_each(|index| set_raw_at(target, dtype.width(), index, value(index)));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Dense tensors. Shapes and dtypes are checked here, and the work goes to `cpu`.
+
+mod ask;
+mod choose;
+mod copy;
+mod extremes;
+mod make;
+mod masks;
+mod membership;
+mod operand;
+mod select;
+mod strided;
+mod write;
+
+pub use ask::{Answer, Question};
+pub use extremes::Wanted;
+pub use masks::Predicate;
+pub use operand::Operand;
+pub use select::{FilterPlan, select, select_dtype};
+pub use strided::Strided;
+
+use crate::buffer::Buffer;
+use crate::cpu::Reader;
+use crate::dtype::DType;
+use crate::error::Result;
+use bytemuck::Pod;
+use std::cell::{Ref, RefCell};
+use std::rc::Rc;
+
+/// A buffer in wasm memory, shared by a tensor and its views.
+pub type Shared = Rc<RefCell<Buffer>>;
+
+pub type Tensor = Strided<Shared>;
+
+impl Tensor {
+    /// The elements in row-major order, a block at a time, converted to `dtype` (which is bool only for a mask).
+    #[inline]
+    pub fn reader(&self, dtype: DType) -> Result<Reader<'_>> {
+        self.reader_of(&self.layout, dtype)
+    }
+
+    /// As [`Tensor::reader`], through another layout of the same buffer.
+    #[inline]
+    pub fn reader_of(&self, layout: &crate::layout::Layout, dtype: DType) -> Result<Reader<'_>> {
+        Reader::new(self.data.borrow(), self.dtype, layout, dtype)
+    }
+
+    /// The elements of a tensor that [`Tensor::unpacked`] gave, as its own number type or as bytes.
+    pub fn elements<T: Pod>(&self) -> Ref<'_, [T]> {
+        debug_assert!(self.layout.is_contiguous() && self.dtype != DType::Bool);
+        let width = self.dtype.width();
+        Ref::map(self.data.borrow(), |buffer| {
+            bytemuck::cast_slice(&buffer.bytes()[self.layout.offset() * width..][..self.size() * width])
+        })
+    }
+}
