@@ -80,10 +80,14 @@ impl<'a> Args<'a> {
         let condition = self.choice("the condition", Condition::ALL)?;
         let operand = match self.value()? {
             operand if condition.takes_operand() => Operand::from_value(operand, "the operand")?,
-            Value::Absent => Operand::Scalar(Scalar::Bool(false)),
+            Value::Absent => Operand::UNUSED,
             _ => bail!(Argument, "{} takes no operand", condition.name()),
         };
-        Ok(Predicate { condition, operand, eps: margin("eps", self.read("eps")?, DEFAULT_EPS)? })
+        Ok(Predicate { condition, operand, eps: self.eps()? })
+    }
+
+    pub fn eps(&mut self) -> Result<f64> {
+        margin("eps", self.read("eps")?, DEFAULT_EPS)
     }
 }
 

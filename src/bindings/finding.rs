@@ -1,7 +1,7 @@
 //! Exports that find things: masks, questions, extremes, choosing, and selecting by a mask.
 
 use super::Args;
-use crate::condition::{End, Extreme, Logic, Tolerance};
+use crate::condition::{Condition, End, Extreme, Logic, Tolerance};
 use crate::cpu::extremes::Search;
 use crate::dense::{self, Operand, Question, Tensor, Wanted};
 use crate::error::Result;
@@ -76,7 +76,8 @@ exports! {
     }
 
     fn choose_between(args) {
-        Tensor::choose_between(args.read("the first argument")?, args.predicate()?)?
+        let (a, b) = (args.read("the first argument")?, args.read("the second argument")?);
+        Tensor::choose_between(a, b, args.choice("the condition", Condition::ALL)?, args.eps()?)?
     }
 
     fn count_where(args) {

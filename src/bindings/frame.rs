@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::layout::Layout;
 use crate::scalar::Scalar;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 mod tag {
@@ -44,11 +45,11 @@ struct Frame {
     input: Vec<u32>,
     output: Vec<u32>,
     /// Elements that JavaScript has yet to copy out.
-    lent: Vec<Tensor>,
+    lent: VecDeque<Tensor>,
 }
 
 thread_local! {
-    static FRAME: RefCell<Frame> = const { RefCell::new(Frame { input: Vec::new(), output: Vec::new(), lent: Vec::new() }) };
+    static FRAME: RefCell<Frame> = const { RefCell::new(Frame { input: Vec::new(), output: Vec::new(), lent: VecDeque::new() }) };
 }
 
 /// Makes room for that many words of arguments, and gives their address, or 0.
@@ -61,10 +62,10 @@ pub fn reserve_frame(words: usize) -> usize {
     })
 }
 
-/// JavaScript has copied the elements of the last reply.
+/// JavaScript has copied the next elements of the last reply.
 #[wasm_bindgen]
 pub fn return_elements() {
-    FRAME.with_borrow_mut(|frame| frame.lent.clear());
+    FRAME.with_borrow_mut(|frame| drop(frame.lent.pop_front()));
 }
 
 /// Runs one call, and gives the address of its reply.
@@ -73,6 +74,7 @@ pub fn run(call: fn(&mut Args) -> Result<Value>) -> usize {
     FRAME.with_borrow_mut(|Frame { input, output, lent }| {
         residents::begin_call();
         output.clear();
+        lent.clear();
         let mut writer = Writer { words: output, lent };
         let arguments = &input[1..1 + input[0] as usize];
         if let Err(error) = call(&mut Args::new(Words(arguments))).and_then(|reply| writer.value(reply)) {
@@ -179,7 +181,7 @@ pub fn read_strided<Data>(data: Data, words: &[u32]) -> crate::dense::Strided<Da
 
 struct Writer<'a> {
     words: &'a mut Vec<u32>,
-    lent: &'a mut Vec<Tensor>,
+    lent: &'a mut VecDeque<Tensor>,
 }
 
 impl Writer<'_> {
@@ -225,7 +227,7 @@ impl Writer<'_> {
             Value::Elements(tensor) => {
                 let address = tensor.elements::<u8>().as_ptr() as u32;
                 self.push(&[tag::ELEMENTS, tensor.dtype as u32, address, tensor.size() as u32]);
-                self.lent.push(tensor);
+                self.lent.push_back(tensor);
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use crate::error::Result;
 
 macro_rules! conditions {
     ($($variant:ident $name:literal,)+) => {
-        /// Numbered as ND4J's modes, and in the order of `CONDITIONS` in `ts/condition.ts`.
+        /// Numbered as ND4J's modes, and in the order of the modes in `ts/condition.ts`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Condition { $($variant),+ }
 

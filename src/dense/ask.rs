@@ -25,7 +25,7 @@ impl Answer {
     }
 }
 
-/// In the order of `QUESTIONS` in `ts/ops/ask.ts`.
+/// In the order of `QUESTIONS` in `ts/ops/reductions.ts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Any,

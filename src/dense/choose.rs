@@ -1,6 +1,7 @@
 //! The elements that pass a condition, and where they are.
 
 use super::{Operand, Predicate, Tensor, select};
+use crate::condition::Condition;
 use crate::cpu::compress::{Values, compress, split_last_axis};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -26,16 +27,19 @@ impl Tensor {
     }
 
     /// ND4J's `choose`: whichever side is the scalar, the other's elements are tested against it.
-    pub fn choose_between(a: Operand, mut predicate: Predicate) -> Result<Tensor> {
+    pub fn choose_between(a: Operand, b: Option<Operand>, condition: Condition, eps: f64) -> Result<Tensor> {
         let scalar = |operand: &Operand| match operand.tensor() {
             Some(tensor) if tensor.rank() == 0 => Operand::Scalar(tensor.at(0)),
             _ => operand.clone(),
         };
-        let b = predicate.operand;
-        let swapped = predicate.condition.takes_operand() && matches!(scalar(&a), Operand::Scalar(_));
-        let (subject, operand) = if swapped { (b, a) } else { (a, b) };
-        predicate.operand = if predicate.condition.takes_operand() { scalar(&operand) } else { operand };
-        subject.to_tensor(None)?.choose(&predicate)
+        let (subject, operand) = match b {
+            Some(b) if scalar(&a).tensor().is_none() => (b, a),
+            Some(b) => (a, b),
+            None if condition.takes_operand() => bail!(Argument, "{} needs an operand", condition.name()),
+            None => (a, Operand::UNUSED),
+        };
+        let operand = if condition.takes_operand() { scalar(&operand) } else { Operand::UNUSED };
+        subject.to_tensor(None)?.choose(&Predicate { condition, operand, eps })
     }
 
     pub fn replace_where(&self, predicate: &Predicate, replacement: &Operand) -> Result<Tensor> {

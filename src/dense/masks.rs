@@ -11,7 +11,7 @@ use crate::scalar::Scalar;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A condition with its arguments. One that takes no operand carries a scalar that nothing reads.
+/// A condition with its arguments.
 pub struct Predicate<T = Tensor> {
     pub condition: Condition,
     pub operand: Operand<T>,

@@ -15,6 +15,11 @@ pub enum Operand<T = Tensor> {
     Tensor(T),
 }
 
+impl<T> Operand<T> {
+    /// The operand of a condition that takes none.
+    pub const UNUSED: Operand<T> = Operand::Scalar(Scalar::Bool(false));
+}
+
 impl Operand {
     /// The dtype, unless it is a scalar, which takes that of the other side.
     pub fn dtype(&self) -> Option<DType> {

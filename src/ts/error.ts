@@ -1,0 +1,55 @@
+/** In the order of `Code` in the Rust core. */
+export const ERROR_CODES = [
+  'SHAPE',
+  'DTYPE',
+  'INDEX',
+  'ARGUMENT',
+  'EMPTY',
+  'DISPOSED',
+  'LIMIT',
+  'OUT_OF_MEMORY',
+  'FORMAT',
+  'GPU',
+] as const;
+
+/** What kind of fault an {@link NdsiftError} reports. */
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** The one error that ndsift throws. The call that threw it has changed nothing, and the library still works. */
+export class NdsiftError extends Error {
+  /** What kind of fault it is. Branch on this, and not on the message. */
+  readonly code: ErrorCode;
+
+  /** Makes an error with that code and message. */
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.name = 'NdsiftError';
+    this.code = code;
+  }
+}
+
+/** @internal Throws, with the call's name in front of the message. */
+export function fail(code: ErrorCode, call: string, message: string): never {
+  throw new NdsiftError(code, `${call}: ${message}`);
+}
+
+/** @internal Names a value in a message, without running any of its code. */
+export function describe(value: unknown): string {
+  switch (typeof value) {
+    case 'string':
+      return `'${value.length > 40 ? `${value.slice(0, 40)}…` : value}'`;
+    case 'bigint':
+      return `${value}n`;
+    case 'function':
+    case 'symbol':
+      return `a ${typeof value}`;
+    case 'object': {
+      if (value === null) return 'null';
+      if (Array.isArray(value)) return 'an array';
+      const tag = Object.prototype.toString.call(value).slice(8, -1);
+      return tag === 'Object' ? 'an object' : `${/^[AEIO]/.test(tag) ? 'an' : 'a'} ${tag}`;
+    }
+    default:
+      return String(value);
+  }
+}

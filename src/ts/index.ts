@@ -1,0 +1,11 @@
+// Everything that the package exports. What is released here stays.
+export type { BinaryCondition, Condition, ConditionOptions, UnaryCondition } from './condition.js';
+export type { Scalar, TensorData, TensorObject } from './data.js';
+export type { DType, TypedArrayOf, ValueOf } from './dtype.js';
+export { type ErrorCode, NdsiftError } from './error.js';
+export { arange, full, ones, tensor, zeros } from './make.js';
+export { configure, type MemoryUsage, memory, type Settings } from './memory.js';
+export type { Range, ViewSpec } from './ops/views.js';
+export { keep, scope } from './runtime/scopes.js';
+export { choose, where } from './select.js';
+export { type Mask, type Operand, Tensor } from './tensor.js';

@@ -1,0 +1,81 @@
+// Options: the types that several calls share, and the check on their names.
+import { describe, fail } from './error.js';
+
+/** One axis or several. A negative one counts from the end. */
+export type Axes = number | readonly number[];
+
+/** The options of a reduction. With neither, it gives a JS value; with either, a tensor. */
+export interface ReduceOptions<Axis = Axes> {
+  /** What to reduce along. Default: everything. */
+  axis?: Axis | undefined;
+  /** Leaves each reduced axis in the result, with length 1. */
+  keepdims?: boolean | undefined;
+}
+
+/** The options of a reduction that can pass over NaN. */
+export interface SkipNaNOptions<Axis = Axes> extends ReduceOptions<Axis> {
+  /** Passes over NaN, which otherwise decides the result. */
+  skipNaN?: boolean | undefined;
+}
+
+/** The options of a call that works along one axis. */
+export interface AxisOptions<Axis = number> {
+  /** The axis. A negative one counts from the end. */
+  axis?: Axis | undefined;
+}
+
+/** The bounds of `isClose`, which holds where `|x - y| <= atol + rtol * |y|`. */
+export interface CloseOptions {
+  /** Default 1e-5. */
+  rtol?: number | undefined;
+  /** Default 1e-8. */
+  atol?: number | undefined;
+}
+
+/** Stands for options that were left out. */
+export type NoOptions = Record<never, never>;
+
+/** Options whose exact type is inferred, and which still may not have a misspelt name. */
+export type Known<Given, Allowed> = Given & Record<Exclude<keyof Given, keyof Allowed>, never>;
+
+type Option<Options, Name> = Name extends keyof Options ? Options[Name] : undefined;
+
+/** What a reduction with these options gives: `Whole` with no axis, and otherwise `Along`. */
+export type Reduced<Options, Whole, Along> = Options extends { axis: Axes } | { keepdims: true }
+  ? Along
+  : [Option<Options, 'axis'>, Option<Options, 'keepdims'>] extends [undefined, false | undefined]
+    ? Whole
+    : Whole | Along;
+
+const NONE = Object.freeze({});
+
+/** @internal Refuses anything but an object with some of these names. The core checks the values. */
+export function readOptions<Name extends string>(
+  call: string,
+  options: unknown,
+  names: readonly Name[],
+): { readonly [N in Name]?: unknown } {
+  if (options === undefined) return NONE;
+  if (!isRecord(options)) {
+    fail('ARGUMENT', call, `options go in an object such as { ${names[0]}: … }, but got ${describe(options)}`);
+  }
+  for (const name in options) {
+    if (!names.includes(name as Name)) {
+      fail('ARGUMENT', call, `there is no option ${describe(name)}; it takes ${names.join(', ')}`);
+    }
+  }
+  return options;
+}
+
+/** @internal Whether this is an object and no more: no array, tensor, Map or the like. */
+export function isRecord(value: unknown): value is object {
+  if (typeof value !== 'object' || value === null) return false;
+  return !Array.isArray(value) && (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag] === undefined;
+}
+
+/** @internal The position of an option's value among its choices, of which the first is the default. */
+export function oneOf(call: string, name: string, value: unknown, choices: readonly string[]): number {
+  const position = value === undefined ? 0 : choices.indexOf(value as string);
+  if (position < 0) fail('ARGUMENT', call, `${name} must be '${choices.join("', '")}', but got ${describe(value)}`);
+  return position;
+}

@@ -1,0 +1,26 @@
+// Views of wasm memory. Growing the memory detaches them, so none is kept across a call into the core.
+import { loadCore } from '../load/index.js';
+
+let cachedWords = new Int32Array(0);
+let cachedBytes = new Uint8Array(0);
+
+/** All of wasm memory, as 32-bit words. The first use loads the core. */
+export function heapWords(): Int32Array {
+  if (cachedWords.length === 0) cachedWords = new Int32Array(loadCore().buffer);
+  return cachedWords;
+}
+
+export function heapBytes(): Uint8Array<ArrayBuffer> {
+  if (cachedBytes.length === 0) cachedBytes = new Uint8Array(loadCore().buffer);
+  return cachedBytes;
+}
+
+/** A copy that the caller owns, or nothing where JavaScript has no room for it. */
+export function copyOut(address: number, length: number): Uint8Array<ArrayBuffer> | undefined {
+  try {
+    return heapBytes().slice(address, address + length);
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}

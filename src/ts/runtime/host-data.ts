@@ -1,0 +1,83 @@
+// Arrays from JavaScript on their way into a call.
+import { DTYPES, dtypeCode, TYPED_ARRAYS } from '../dtype.js';
+import { describe, fail } from '../error.js';
+import { Handle } from './handle.js';
+import { flatten } from './nested.js';
+
+/** Where elements came from; `bindings/frame.rs` has the same numbers. */
+const TYPED = 0;
+const LITERAL = 1;
+const FLOAT16 = 2;
+
+const CODE_BY_TAG = new Map<unknown, number>(TYPED_ARRAYS.map((array, code) => [array.name, code]));
+CODE_BY_TAG.set('Uint8ClampedArray', DTYPES.indexOf('uint8')).set('Float16Array', DTYPES.indexOf('uint16'));
+
+export type AnyTypedArray = ArrayBufferView & ArrayLike<number | bigint> & { [Symbol.toStringTag]: string };
+
+/** By tag, so that arrays from another realm count too. */
+export function isTypedArray(value: unknown): value is AnyTypedArray {
+  return ArrayBuffer.isView(value) && CODE_BY_TAG.has((value as AnyTypedArray)[Symbol.toStringTag]);
+}
+
+/** An argument that is to be read as elements, and not as a list of other arguments. */
+export class Unread {
+  constructor(readonly source: object) {}
+}
+
+/** Marks an argument that may be a scalar, a tensor, or any form of array that `tensor()` takes. */
+export function operand(value: unknown): unknown {
+  return typeof value === 'object' && value !== null && !Handle.is(value) ? new Unread(value) : value;
+}
+
+/** Elements in a typed array, with what the core needs to make a tensor of them. */
+export class HostData {
+  readonly dtype: number;
+  origin: number;
+  shape: unknown = undefined;
+  /** The dtype that they stand for, where that is not the typed array's own. */
+  declared: number | undefined = undefined;
+
+  constructor(readonly array: AnyTypedArray) {
+    this.dtype = CODE_BY_TAG.get(array[Symbol.toStringTag]) as number;
+    this.origin = array[Symbol.toStringTag] === 'Float16Array' ? FLOAT16 : TYPED;
+  }
+
+  bytes(call: string): Uint8Array {
+    const { buffer, byteOffset, byteLength } = this.array;
+    if (byteLength >= 2 ** 31) fail('LIMIT', call, `the array has ${byteLength} bytes; a tensor must be under 2 GiB`);
+    try {
+      return new Uint8Array(buffer, byteOffset, byteLength);
+    } catch {
+      return fail('ARGUMENT', call, "the array's buffer is detached, as after a transfer; pass a copy made before that");
+    }
+  }
+}
+
+function readArray(call: string, source: unknown): HostData | undefined {
+  if (isTypedArray(source)) return new HostData(source);
+  if (!Array.isArray(source)) return undefined;
+  const { array, shape, booleans } = flatten(call, source);
+  const data = new HostData(array);
+  data.origin = LITERAL;
+  data.shape = shape;
+  if (booleans) data.declared = DTYPES.indexOf('bool');
+  return data;
+}
+
+/** Reads a typed array, nested arrays, or an object that describes its `data`. */
+export function readHostData(call: string, source: object): HostData {
+  const plain = readArray(call, source);
+  if (plain) return plain;
+  const { data: elements, shape, dims, dtype, type, width, height } = source as Record<string, unknown>;
+  const data = readArray(call, elements);
+  if (!data) {
+    const forms = 'a number, a tensor, a typed array, nested arrays or { data, shape }';
+    fail('ARGUMENT', call, `expected ${forms}, but got ${describe(source)}`);
+  }
+  const isImage = width !== undefined && height !== undefined;
+  data.shape = shape ?? dims ?? (isImage ? [height, width, 4] : data.shape);
+  const name = dtype ?? type;
+  if (name === 'float16' && DTYPES[data.dtype] === 'uint16') data.origin = FLOAT16;
+  else if (name !== undefined) data.declared = dtypeCode(call, name === 'float16' ? 'float32' : name);
+  return data;
+}

@@ -1,0 +1,167 @@
+// Wasm memory is a cache, and the garbage collector owns the data.
+//
+// Finalizers never run inside a synchronous loop, so they cannot be what bounds memory. Instead, past a budget, the
+// least recently used data moves out to an array that only its tensors can reach, and comes back when it is next used.
+import * as core from '#core';
+import { fail } from '../error.js';
+import { copyOut, heapBytes } from './heap.js';
+
+/** What a resident costs beyond its data, in wasm and in JavaScript, so that tiny ones are bounded too. */
+const BOOKKEEPING_BYTES = 512;
+/** From this size, data that is collected while resident is freed without waiting to be moved out. */
+const WORTH_A_FINALIZER = 1 << 18;
+const NOT_RESIDENT = -1;
+
+/** The totals that `memory()` reports. */
+export const usage = { tensors: 0, bytes: 0, wasmBytes: 0 };
+
+let budget = 512 * 2 ** 20;
+let residents = 0;
+
+/** The cache's side of a storage. While it is resident it is in a ring, from least to most recently used. */
+class Entry {
+  id = NOT_RESIDENT;
+  bytes = 0;
+  references = 0;
+  pinned = false;
+  movedOut: Uint8Array | undefined = undefined;
+  older: Entry = this;
+  newer: Entry = this;
+
+  unlink(): void {
+    this.older.newer = this.newer;
+    this.newer.older = this.older;
+    this.older = this.newer = this;
+  }
+
+  makeNewest(): void {
+    if (ring.older === this) return;
+    this.unlink();
+    this.older = ring.older;
+    this.newer = ring;
+    ring.older.newer = this;
+    ring.older = this;
+  }
+
+  leaveWasm(): void {
+    if (this.bytes >= WORTH_A_FINALIZER) collected.unregister(this);
+    core.release(this.id);
+    this.id = NOT_RESIDENT;
+    this.unlink();
+    usage.wasmBytes -= this.bytes;
+    residents--;
+  }
+
+  /** False where JavaScript has no room either. */
+  moveOut(): boolean {
+    this.movedOut = copyOut(core.resident_address(this.id), this.bytes);
+    if (this.movedOut) this.leaveWasm();
+    return this.movedOut !== undefined;
+  }
+
+  free(): void {
+    if (this.id !== NOT_RESIDENT) this.leaveWasm();
+    this.movedOut = undefined;
+    usage.bytes -= this.bytes;
+  }
+}
+
+/** Joins the two ends of the ring. It is pinned, so that a walk from the oldest stops there. */
+const ring = new Entry();
+ring.pinned = true;
+
+const collected = new FinalizationRegistry<Entry>((entry) => {
+  usage.tensors -= entry.references;
+  entry.free();
+});
+
+/** What the running call uses or has made. None of it may move out. */
+const pinned: Storage[] = [];
+
+/** The data of a tensor and its views. Only they refer to it, so it is collected with the last of them. */
+export class Storage {
+  readonly #entry = new Entry();
+
+  private constructor(id: number) {
+    this.#entry.bytes = core.resident_bytes(id);
+    usage.bytes += this.#entry.bytes;
+    this.#enterWasm(id);
+    this.pin('');
+  }
+
+  /** The storage of a result: that of an argument which it is a view of, or a new one. */
+  static of(id: number): Storage {
+    for (const storage of pinned) if (storage.#entry.id === id) return storage;
+    return new Storage(id);
+  }
+
+  /** Copies bytes in for the running call. They go when it ends, unless its result refers to them. */
+  static upload(call: string, bytes: Uint8Array): number {
+    return new Storage(copyIn(call, bytes)).#entry.id;
+  }
+
+  /** Ends a call, and keeps to the budget as far as that call's own data allows. */
+  static unpinAll(): void {
+    moveOutPast(budget);
+    for (let storage = pinned.pop(); storage; storage = pinned.pop()) {
+      const entry = storage.#entry;
+      entry.pinned = false;
+      if (entry.references === 0) entry.free();
+    }
+  }
+
+  #enterWasm(id: number): void {
+    const entry = this.#entry;
+    entry.id = id;
+    entry.movedOut = undefined;
+    usage.wasmBytes += entry.bytes;
+    residents++;
+    if (entry.bytes >= WORTH_A_FINALIZER) collected.register(this, entry, entry);
+  }
+
+  /** Keeps the data in wasm memory until the running call ends, and gives its number there. */
+  pin(call: string): number {
+    const entry = this.#entry;
+    if (entry.pinned) return entry.id;
+    if (entry.movedOut) this.#enterWasm(copyIn(call, entry.movedOut));
+    entry.makeNewest();
+    entry.pinned = true;
+    pinned.push(this);
+    return entry.id;
+  }
+
+  retain(): void {
+    this.#entry.references++;
+    usage.tensors++;
+  }
+
+  release(): void {
+    usage.tensors--;
+    if (--this.#entry.references === 0) this.#entry.free();
+  }
+}
+
+/** Moves data out, oldest first, and says whether any went. */
+function moveOutPast(limit: number): boolean {
+  const before = residents;
+  while (usage.wasmBytes + residents * BOOKKEEPING_BYTES > limit && !ring.newer.pinned && ring.newer.moveOut());
+  return residents < before;
+}
+
+/** Empties wasm memory of all that the running call does not use, and says whether that freed any. */
+export function makeRoom(): boolean {
+  return moveOutPast(0);
+}
+
+function copyIn(call: string, bytes: Uint8Array): number {
+  let id = core.allocate(bytes.length);
+  if (id < 0 && makeRoom()) id = core.allocate(bytes.length);
+  if (id < 0) fail('OUT_OF_MEMORY', call, `wasm memory has no room for ${bytes.length} more bytes beside the operands`);
+  heapBytes().set(bytes, core.resident_address(id));
+  return id;
+}
+
+export function setMemoryBudget(bytes: number): void {
+  budget = bytes;
+  moveOutPast(budget);
+}
