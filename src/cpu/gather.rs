@@ -116,7 +116,7 @@ fn swizzled(source: &[u8], from: usize, stride: isize, width: usize, picks: &[[u
         for (index, vector) in run.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             let Some(span) = source.get(at..at.wrapping_add(16 * PARTS)) else { return 16 * index };
             let mut picked = Vector::zero();
-            unroll!(part in 0..PARTS => picked = picked | Vector::load(span, 16 * part).swizzle(picks[part % 4]));
+            unroll!(part in 0..PARTS => picked = picked | Vector::load(span, 16 * part).swizzle(picks[part]));
             picked.store(vector, 0);
             at = at.wrapping_add_signed(step);
         }
@@ -164,9 +164,9 @@ fn transpose_tile<T: Element>(tile: &mut [Vector; 16]) {
     unroll!(_round in 0..T::LANES.ilog2() => {
         let before = *tile;
         unroll!(line in 0..T::LANES / 2 => {
-            let (upper, lower) = (before[line], before[(line + T::LANES / 2) % 16]);
-            tile[2 * line % 16] = upper.zip_low::<T>(lower);
-            tile[(2 * line + 1) % 16] = upper.zip_high::<T>(lower);
+            let (upper, lower) = (before[line], before[line + T::LANES / 2]);
+            tile[2 * line] = upper.zip_low::<T>(lower);
+            tile[2 * line + 1] = upper.zip_high::<T>(lower);
         });
     });
 }

@@ -18,12 +18,18 @@ use crate::element::Element;
 /// `unroll!(i in 0..N => …)` repeats its body for a constant `N` of at most 16.
 /// The crate is optimised for size, so the compiler unrolls nothing by itself.
 macro_rules! unroll {
+    // The usual counts have rules of their own, so that nested uses do not expand to 16 copies at each level.
+    ($i:ident in 0..2 => $body:expr) => { unroll!(@each $i, 2, $body, 0 1) };
+    ($i:ident in 0..3 => $body:expr) => { unroll!(@each $i, 3, $body, 0 1 2) };
+    ($i:ident in 0..4 => $body:expr) => { unroll!(@each $i, 4, $body, 0 1 2 3) };
+    ($i:ident in 0..8 => $body:expr) => { unroll!(@each $i, 8, $body, 0 1 2 3 4 5 6 7) };
     ($i:ident in 0..$count:expr => $body:expr) => {
         unroll!(@each $i, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     (@each $i:ident, $count:expr, $body:expr, $($index:literal)+) => {{
-        $(if const { $index + 1 <= $count } {
-            let $i: usize = $index;
+        $(if const { $index < $count as usize } {
+            // Index 0 keeps the copies that never run from looking out of bounds.
+            let $i: usize = const { if $index < $count as usize { $index } else { 0 } };
             $body;
         })+
     }};

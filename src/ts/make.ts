@@ -41,12 +41,18 @@ export function tensor<Data extends Operand, D extends DType = DTypeOf<Data>>(
 }
 
 /** A tensor of zeros, float64 by default. */
-export function zeros<D extends DType = 'float64'>(shape: readonly number[], options?: DTypeOptions<D>): Tensor<NoInfer<D>> {
+export function zeros<D extends DType = 'float64'>(
+  shape: readonly number[],
+  options?: DTypeOptions<D>,
+): Tensor<NoInfer<D>> {
   return call('zeros', core.full, shape, 0, dtypeOption('zeros', options));
 }
 
 /** A tensor of ones, float64 by default. */
-export function ones<D extends DType = 'float64'>(shape: readonly number[], options?: DTypeOptions<D>): Tensor<NoInfer<D>> {
+export function ones<D extends DType = 'float64'>(
+  shape: readonly number[],
+  options?: DTypeOptions<D>,
+): Tensor<NoInfer<D>> {
   return call('ones', core.full, shape, 1, dtypeOption('ones', options));
 }
 

@@ -41,6 +41,13 @@ export function choose<A extends Operand, B extends Operand | undefined>(
   options?: ConditionOptions,
 ): { values: Tensor<DTypeOf<A extends Scalar ? (B extends undefined ? A : B) : A>>; count: number } {
   const { eps } = readOptions('choose', options, EPS);
-  const values = call<Tensor<never>>('choose', core.choose_between, operand(a), operand(b), modeOf('choose', condition), eps);
+  const values = call<Tensor<never>>(
+    'choose',
+    core.choose_between,
+    operand(a),
+    operand(b),
+    modeOf('choose', condition),
+    eps,
+  );
   return { values, count: values.size };
 }

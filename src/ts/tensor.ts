@@ -7,7 +7,16 @@ import { countWhere, filter, findWhere, replaceWhere, withCondition } from './op
 import { between, compare, isClose, isIn, logic } from './ops/masks.js';
 import { ask, extreme, extremeCoords } from './ops/reductions.js';
 import { squeeze, type ViewSpec, view } from './ops/views.js';
-import type { Axes, AxisOptions, CloseOptions, Known, NoOptions, Reduced, ReduceOptions, SkipNaNOptions } from './options.js';
+import type {
+  Axes,
+  AxisOptions,
+  CloseOptions,
+  Known,
+  NoOptions,
+  Reduced,
+  ReduceOptions,
+  SkipNaNOptions,
+} from './options.js';
 import { readOptions } from './options.js';
 import { formatElements, heading } from './print.js';
 import { call } from './runtime/call.js';
@@ -266,12 +275,16 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   }
 
   /** The first index of the largest element or of NaN: a flat one with no axis, and -1 where `skipNaN` leaves nothing. */
-  argmax<O extends SkipNaNOptions<number> = NoOptions>(options?: Known<O, SkipNaNOptions>): Reduced<O, number, Indices> {
+  argmax<O extends SkipNaNOptions<number> = NoOptions>(
+    options?: Known<O, SkipNaNOptions>,
+  ): Reduced<O, number, Indices> {
     return extreme('argmax', this, options);
   }
 
   /** As `argmax`, for the smallest element. */
-  argmin<O extends SkipNaNOptions<number> = NoOptions>(options?: Known<O, SkipNaNOptions>): Reduced<O, number, Indices> {
+  argmin<O extends SkipNaNOptions<number> = NoOptions>(
+    options?: Known<O, SkipNaNOptions>,
+  ): Reduced<O, number, Indices> {
     return extreme('argmin', this, options);
   }
 
@@ -293,43 +306,85 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   }
 
   /** The elements that pass a condition, and their flat indices. */
-  chooseIndexed<C extends Condition>(condition: C, ...rest: AfterCondition<C, Operand>): { values: Tensor<D>; indices: Indices } {
-    const [values, indices] = withCondition<[Tensor<D>, Indices]>('chooseIndexed', core.choose_indexed, this, condition, rest);
+  chooseIndexed<C extends Condition>(
+    condition: C,
+    ...rest: AfterCondition<C, Operand>
+  ): { values: Tensor<D>; indices: Indices } {
+    const [values, indices] = withCondition<[Tensor<D>, Indices]>(
+      'chooseIndexed',
+      core.choose_indexed,
+      this,
+      condition,
+      rest,
+    );
     return { values, indices };
   }
 
   /** The elements that pass a condition, and their coordinates as a tensor for each axis. */
-  chooseEntries<C extends Condition>(condition: C, ...rest: AfterCondition<C, Operand>): { values: Tensor<D>; coords: Indices[] } {
-    const [values, coords] = withCondition<[Tensor<D>, Indices[]]>('chooseEntries', core.choose_entries, this, condition, rest);
+  chooseEntries<C extends Condition>(
+    condition: C,
+    ...rest: AfterCondition<C, Operand>
+  ): { values: Tensor<D>; coords: Indices[] } {
+    const [values, coords] = withCondition<[Tensor<D>, Indices[]]>(
+      'chooseEntries',
+      core.choose_entries,
+      this,
+      condition,
+      rest,
+    );
     return { values, coords };
   }
 
   /** How many elements pass a condition that takes no operand. */
-  countWhere<O extends WhereOptions<Axes> = NoOptions>(condition: UnaryCondition, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  countWhere<O extends WhereOptions<Axes> = NoOptions>(
+    condition: UnaryCondition,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   /** How many elements pass a condition. */
-  countWhere<C extends Condition, O extends WhereOptions<Axes> = NoOptions>(condition: C, operand: OperandFor<C, Operand>, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  countWhere<C extends Condition, O extends WhereOptions<Axes> = NoOptions>(
+    condition: C,
+    operand: OperandFor<C, Operand>,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   countWhere(condition: Condition, ...rest: unknown[]): number | Indices {
     return countWhere(this, condition, rest);
   }
 
   /** The index of the first element that passes a condition that takes no operand, or -1. */
-  firstIndex<O extends WhereOptions = NoOptions>(condition: UnaryCondition, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  firstIndex<O extends WhereOptions = NoOptions>(
+    condition: UnaryCondition,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   /** The index of the first element that passes a condition, or -1. It is a flat index where no axis is named. */
-  firstIndex<C extends Condition, O extends WhereOptions = NoOptions>(condition: C, operand: OperandFor<C, Operand>, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  firstIndex<C extends Condition, O extends WhereOptions = NoOptions>(
+    condition: C,
+    operand: OperandFor<C, Operand>,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   firstIndex(condition: Condition, ...rest: unknown[]): number | Indices {
     return findWhere('firstIndex', this, condition, rest);
   }
 
   /** The index of the last element that passes a condition that takes no operand, or -1. */
-  lastIndex<O extends WhereOptions = NoOptions>(condition: UnaryCondition, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  lastIndex<O extends WhereOptions = NoOptions>(
+    condition: UnaryCondition,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   /** The index of the last element that passes a condition, or -1. It is a flat index where no axis is named. */
-  lastIndex<C extends Condition, O extends WhereOptions = NoOptions>(condition: C, operand: OperandFor<C, Operand>, options?: Known<O, WhereOptions>): Reduced<O, number, Indices>;
+  lastIndex<C extends Condition, O extends WhereOptions = NoOptions>(
+    condition: C,
+    operand: OperandFor<C, Operand>,
+    options?: Known<O, WhereOptions>,
+  ): Reduced<O, number, Indices>;
   lastIndex(condition: Condition, ...rest: unknown[]): number | Indices {
     return findWhere('lastIndex', this, condition, rest);
   }
 
   /** A copy in which the elements that pass a condition are replaced: `x.replaceWhere('isNaN', 0)`. */
-  replaceWhere<C extends Condition>(condition: C, ...rest: AfterCondition<C, Operand, [replacement: Operand]>): Tensor<D> {
+  replaceWhere<C extends Condition>(
+    condition: C,
+    ...rest: AfterCondition<C, Operand, [replacement: Operand]>
+  ): Tensor<D> {
     return replaceWhere(this, condition, rest);
   }
 

@@ -18,7 +18,8 @@ export abstract class Handle<D extends DType = DType> extends Resource {
   /** Tensors come from `tensor()` and the other functions, never from `new`. */
   protected constructor(storage: unknown, tag: number, words: readonly number[]) {
     super();
-    if (!(storage instanceof Storage)) fail('ARGUMENT', 'new', 'make a tensor with tensor(), zeros(), coo() or the like');
+    if (!(storage instanceof Storage))
+      fail('ARGUMENT', 'new', 'make a tensor with tensor(), zeros(), coo() or the like');
     storage.retain();
     this.#storage = storage;
     this.#tag = tag;
@@ -43,7 +44,9 @@ export abstract class Handle<D extends DType = DType> extends Resource {
 
   /** @internal */
   static storageOf(call: string, handle: Handle): Storage {
-    return handle.#storage ?? fail('DISPOSED', call, 'the tensor was disposed; to outlive a scope, return or keep() it');
+    return (
+      handle.#storage ?? fail('DISPOSED', call, 'the tensor was disposed; to outlive a scope, return or keep() it')
+    );
   }
 
   /** The type of the elements. */
@@ -88,7 +91,11 @@ export abstract class Handle<D extends DType = DType> extends Resource {
   /** Lets it stand in a string, and refuses it as a number, where `x > 0` would be false in silence. */
   [Symbol.toPrimitive](hint: string): string {
     if (hint === 'string') return this.toString();
-    return fail('ARGUMENT', 'valueOf', 'a tensor is not a number; compare it with gt() and its kin, or read it with item()');
+    return fail(
+      'ARGUMENT',
+      'valueOf',
+      'a tensor is not a number; compare it with gt() and its kin, or read it with item()',
+    );
   }
 
   /** @internal */

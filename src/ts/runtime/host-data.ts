@@ -48,7 +48,11 @@ export class HostData {
     try {
       return new Uint8Array(buffer, byteOffset, byteLength);
     } catch {
-      return fail('ARGUMENT', call, "the array's buffer is detached, as after a transfer; pass a copy made before that");
+      return fail(
+        'ARGUMENT',
+        call,
+        "the array's buffer is detached, as after a transfer; pass a copy made before that",
+      );
     }
   }
 }
