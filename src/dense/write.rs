@@ -41,12 +41,11 @@ impl Tensor {
         self.check_writable()?;
         let values = value.written_as(self.dtype)?.without_leading_ones(self.rank());
         shape::check_broadcasts_to(values.shape(), self.shape())?;
-        match mask {
-            Some(mask) => {
-                self.overwrite(&select::pick(&mut mask.broadcast_to(self.shape())?.truth_matcher()?, &values, self)?)
-            }
-            None => self.overwrite(&values),
-        }
+        let values = match mask {
+            Some(mask) => select::pick(&mut mask.broadcast_to(self.shape())?.truth_matcher()?, &values, self)?,
+            None => values,
+        };
+        self.overwrite(&values)
     }
 
     /// As in NumPy, a written value may have extra leading axes of length 1.
