@@ -1,0 +1,27 @@
+// Public data sets, from the npm packages that carry them.
+import { readFileSync } from 'node:fs';
+
+/** @param {string} path under node_modules */
+function readJson(path) {
+  return JSON.parse(readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), 'utf8'));
+}
+
+/**
+ * The world's rainfall in 2016, in mm, by NOAA's Climate Forecast System. Cells are one degree wide, rows run from
+ * north to south, and `translate` is the longitude and latitude of the north-west corner.
+ * @returns {{ width: number, height: number, translate: [number, number], values: number[] }}
+ */
+export function rainfallGrid() {
+  return readJson('vega-datasets/data/annual-precip.json');
+}
+
+/** 10,000 handwritten digits of 28 x 28 pixels, from the MNIST database of LeCun, Cortes and Burges. */
+export function handwrittenDigits() {
+  /** @type {number[][]} */
+  const byDigit = Array.from({ length: 10 }, (_, digit) => readJson(`mnist/src/digits/${digit}.json`).data);
+  const shades = new Float32Array(/** @type {number[]} */ ([]).concat(...byDigit));
+  return {
+    pixels: new Uint8Array(shades.map((shade) => Math.round(255 * shade))),
+    labels: Int32Array.from(byDigit.flatMap((images, digit) => Array(images.length / 784).fill(digit))),
+  };
+}

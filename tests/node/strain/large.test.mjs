@@ -1,0 +1,99 @@
+// The far end of wasm's 32-bit memory. One file, so that these never run side by side.
+import assert from 'node:assert/strict';
+import { afterEach, test } from 'node:test';
+import * as ndsift from 'ndsift';
+import { FAMILIES, loadFamily } from '../../oracle/cases.mjs';
+import { describeFailures, replay } from '../../oracle/replay.mjs';
+
+const { arange, batches, configure, coo, full, memory, read, scope, where, writeMatrixMarket, writeNpz, zeros } =
+  ndsift;
+const [MIB, GIB] = [2 ** 20, 2 ** 30];
+
+afterEach(() => configure({ memoryBudget: 512 * MIB }));
+
+/** Calls from every layer, on operands of megabytes. */
+function wideRanging() {
+  return scope(() => {
+    const x = arange(5e5).mul(7919).astype('uint16').astype('float32');
+    const matrix = x.reshape([1000, 500]);
+    const sparse = coo({ shape: [65536, 5e5], coords: [x.astype('int32'), arange(5e5)], values: x });
+    const [batch] = batches({ data: matrix }, { batchSize: 900, shuffle: true, seed: 1 });
+    const results = [
+      x.choose('gt', 3e4),
+      matrix.transpose().argmax({ axis: 1 }),
+      where(x.gt(100), x, 0),
+      x.argsort(),
+      matrix.matmul(x.view(':500')),
+      sparse.matmul(x),
+      sparse.transpose().values(),
+      batch.data,
+      read(writeNpz({ x })).get('x'),
+      read(writeMatrixMarket(sparse)).values(),
+    ];
+    return results.map((result) => result.toTypedArray());
+  });
+}
+
+// This comes first, while memory has never been larger and so has no free room below the line.
+test('operands above the 2 GiB address line give the answers that they give below it', async () => {
+  configure({ memoryBudget: 4 * GIB });
+  const below = wideRanging();
+  const ballast = [];
+  const load = (count, bytes) => {
+    for (let n = 0; n < count; n++) ballast.push(full([bytes], 7, { dtype: 'uint8' }));
+  };
+  // Large pieces first. Ever smaller ones then fill the gaps, which an allocator uses before it grows.
+  load(2200, MIB);
+  for (let bytes = MIB / 4; bytes >= 16; bytes /= 4) load(500, bytes);
+  assert.ok(memory().wasmBytes > 2 * GIB);
+
+  assert.deepEqual(wideRanging(), below);
+  for (const family of FAMILIES) {
+    const { failures } = await replay(
+      ndsift,
+      loadFamily(family).filter((_, n) => n % 5 === 0),
+    );
+    assert.ok(failures.length === 0, describeFailures(failures));
+  }
+  assert.ok(memory().wasmBytes > 2 * GIB);
+  for (const piece of ballast) {
+    assert.equal(piece.countWhere('ne', 7), 0);
+    piece.dispose();
+  }
+});
+
+test('the largest tensors work to their last element', () => {
+  const last = 2 ** 31 - 2;
+  for (const dtype of ['bool', 'uint8']) {
+    scope(() => {
+      const x = zeros([last + 1], { dtype }).set([-1], 1);
+      assert.deepEqual([x.argmax(), x.count(), x.lastIndex('gt', 0)], [last, 1, last]);
+      assert.deepEqual(x.flatnonzero().toArray(), [last]);
+      assert.equal(x.eq(0).count(), last);
+      assert.deepEqual(Array.from(x.view({ step: -last }).toTypedArray()), [1, 0]);
+      assert.deepEqual(Array.from(x.take([last, -1, 2 ** 30]).toTypedArray()), [1, 1, 0]);
+    });
+  }
+});
+
+test('live data may pass 4 GiB, and a call that cannot fit leaves it all as it was', () => {
+  scope(() => {
+    const small = arange(1000);
+    const sparse = coo({ shape: [1e6, 1e6] }).set([5, 6], 7);
+    const length = Math.floor((1.4 * GIB) / 8);
+    const large = [1, 2, 3].map((value) => full([length], value).set([-1], 10 * value));
+    assert.ok(memory().bytes > 4 * GIB);
+
+    const [a, b] = large;
+    const { tensors, bytes } = memory();
+    assert.throws(() => a.add(b), { name: 'NdsiftError', code: 'OUT_OF_MEMORY', message: /add/ });
+    assert.deepEqual([memory().tensors, memory().bytes], [tensors, bytes]);
+
+    assert.deepEqual(
+      large.map((x) => [x.min(), x.max(), x.argmax()]),
+      [1, 2, 3].map((n) => [n, 10 * n, a.size - 1]),
+    );
+    assert.equal(small.add(1).sum(), 500500);
+    assert.equal(sparse.get(5, 6), 7);
+  });
+});
