@@ -70,7 +70,8 @@ function free(result) {
  */
 function answerOf(result, library) {
   if (typeof result === 'number') return [[result]];
-  if (ArrayBuffer.isView(result) || (Array.isArray(result) && typeof result[0] === 'number')) return [result];
+  const isFlat = ArrayBuffer.isView(result) || (Array.isArray(result) && typeof result[0] === 'number');
+  if (isFlat) return [/** @type {ArrayLike<number>} */ (result)];
   return library.read(result) ?? result.flatMap((/** @type {unknown} */ part) => answerOf(part, library));
 }
 

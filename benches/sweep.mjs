@@ -27,6 +27,8 @@ const SCANS = {
 const SORTS = { argsort: (x) => x.argsort(), sort: (x) => x.sort() };
 /** @type {Operation} */
 const topk = (x) => x.topk(50);
+/** @type {Record<string, Operation>} */
+const OPERATIONS = { ...SCANS, topk, ...SORTS };
 
 /** @param {number[]} shape */
 const random = (shape) => tensor(uniform(shape, { scale: SCALE }));
@@ -152,7 +154,6 @@ function selectivities() {
 
 /** @returns {Promise<Section>} */
 async function sizes() {
-  const operations = { ...SCANS, topk, ...SORTS };
   const rows = [];
   /** @type {Record<string, number> | undefined} */
   let tenth;
@@ -160,11 +161,11 @@ async function sizes() {
     const x = random([size]);
     const samplers = {
       read: sampler(bareRead(4 * size)),
-      ...mapValues(operations, (operation) => timed(operation, x)),
+      ...mapValues(OPERATIONS, (operation) => timed(operation, x)),
     };
     const times = await race(samplers, SAMPLE_TIME);
     const before = tenth;
-    const cells = Object.keys(operations).map((name) => {
+    const cells = Object.keys(OPERATIONS).map((name) => {
       if (!before) return figure(times[name]);
       // While a call's fixed cost hides the read's growth, growing tenfold is no cliff.
       const readGrowth = Math.max(10, times.read / before.read);
@@ -175,7 +176,7 @@ async function sizes() {
     x.dispose();
   }
   const title = "At ten times the size, at most 1.3x a bare read's growth (sorts 1.5x)";
-  return { title, header: ['', 'read', ...Object.keys(operations)], rows };
+  return { title, header: ['', 'read', ...Object.keys(OPERATIONS)], rows };
 }
 
 /**
@@ -183,7 +184,7 @@ async function sizes() {
  * @param {string} name
  */
 export function peakMemory(name) {
-  const operation = { ...SCANS, topk, ...SORTS }[name];
+  const operation = OPERATIONS[name];
   const input = uniform([4e7], { scale: SCALE });
   const x = tensor(input);
   operation(x.view(':100000'));
@@ -199,7 +200,7 @@ export function peakMemory(name) {
 function memory() {
   // The engine's compiler takes a few megabytes when it likes.
   const noise = 8e6;
-  const rows = Object.keys({ ...SCANS, topk, ...SORTS }).map((name) => {
+  const rows = Object.keys(OPERATIONS).map((name) => {
     const { added, output } = inFreshProcess('peakMemory', name);
     return [name, figure(output / 1e6), figure(added / 1e6) + (added > 2 * output + noise ? CLIFF : '')];
   });

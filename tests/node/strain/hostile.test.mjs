@@ -52,7 +52,7 @@ async function attempt({ name, makeReceiver, makeArgs }, plant = () => {}) {
   const spared = WRITES.includes(name) && !outcome.error ? 1 : 0;
   outcome.after = await contents(tensors.slice(spared)).catch((error) => error.code);
   outcome.unchanged = isDeepStrictEqual(outcome.after, before.slice(spared));
-  configure({ memoryBudget: 2 ** 29, allowSoftwareGpu: false });
+  configure({ memoryBudget: 2 ** 29 });
   return outcome;
 }
 
