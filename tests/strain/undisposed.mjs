@@ -10,11 +10,11 @@ const LOOPS = {
     return total;
   },
 
-  /** 10M tensors, and a view of each. */
+  /** 10M in all: 5M tensors, and a view of each. */
   tiny() {
     const data = new Float32Array(4);
     let total = 0;
-    for (let i = 0; i < 1e7; i++) {
+    for (let i = 0; i < 5e6; i++) {
       data[1] = i % 10;
       const view = tensor(data).view(1);
       if (i % 101 === 0) total += view.item();

@@ -73,6 +73,8 @@ function prepareRare(call: string, values: unknown[], index: number, depth: numb
   if ((Array.isArray(value) || isTypedArray(value)) && depth < DEEPEST_LIST) {
     const { length } = value;
     if (length > LONGEST_LIST) fail('LIMIT', call, `a list has at most ${LONGEST_LIST} items, not ${length}`);
+    // A detached array looks empty. Asking for its bytes refuses it.
+    if (length === 0 && isTypedArray(value)) new HostData(value).bytes(call);
     const items: unknown[] = [];
     for (let item = 0; item < length; item++) items.push(value[item]);
     values[index] = items;

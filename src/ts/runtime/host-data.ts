@@ -72,12 +72,13 @@ function readArray(call: string, source: unknown): HostData | undefined {
 export function readHostData(call: string, source: object): HostData {
   const plain = readArray(call, source);
   if (plain) return plain;
-  const { data: elements, shape, dims, dtype, type, width, height } = source as Record<string, unknown>;
-  const data = readArray(call, elements);
+  const fields = source as Record<string, unknown>;
+  const data = readArray(call, fields.data);
   if (!data) {
     const forms = 'a number, a tensor, a typed array, nested arrays or { data, shape }';
     fail('ARGUMENT', call, `expected ${forms}, but got ${describe(source)}`);
   }
+  const { shape, dims, dtype, type, width, height } = fields;
   const isImage = width !== undefined && height !== undefined;
   data.shape = shape ?? dims ?? (isImage ? [height, width, 4] : data.shape);
   const name = dtype ?? type;

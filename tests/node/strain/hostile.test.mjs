@@ -7,6 +7,9 @@ import { FUNCTIONS, METHODS, receiverFor } from '../../strain/calls.mjs';
 import { locate, NEVER_RIGHT, placesIn, SUSPECT, tensorsIn } from '../../strain/hostile.mjs';
 
 const { arange, batches, configure, NdsiftError, scope } = ndsift;
+// Tens of thousands of errors are thrown here, and long stacks would be most of the cost.
+Error.stackTraceLimit = 1;
+
 const WRITES = ['set', 'assign', 'put', 'scatterAdd', 'dispose'];
 
 const RECEIVERS = {

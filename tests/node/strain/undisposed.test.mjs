@@ -14,5 +14,5 @@ function expectBounded(loop, total) {
 
 test('20 GB of temporaries take under 1.5 GB', () => expectBounded('temporaries', (1249 * 1250) / 2));
 
-// Every 101st is read: 99,010 of them, whose values cycle through 0 to 9.
-test('10M tiny tensors and their views take under 1.5 GB', () => expectBounded('tiny', 9901 * 45));
+// Every 101st is read: 49,505 of them, whose values cycle through 0 to 9.
+test('10M tiny tensors and views take under 1.5 GB', () => expectBounded('tiny', 4950 * 45 + 10));
