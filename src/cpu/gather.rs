@@ -123,7 +123,7 @@ fn swizzled(source: &[u8], from: usize, stride: isize, width: usize, picks: &[[u
         run.len() / 16 * 16
     }
     let lowest = from.wrapping_add_signed(stride.min(0) * (16 - width) as isize);
-    let picks = picks.map(Vector::from_bytes);
+    let picks = [0, 1, 2, 3].map(|part| Vector::load(&picks[part], 0));
     match stride.abs() {
         1 => parts::<1>(source, lowest, 16 * stride, picks, run),
         2 => parts::<2>(source, lowest, 16 * stride, picks, run),

@@ -48,24 +48,7 @@ macro_rules! inlined {
 impl Vector {
     #[inline(always)]
     pub fn zero() -> Vector {
-        Vector::from_bytes([0; 16])
-    }
-
-    /// The lanes `values[at..]`.
-    #[inline(always)]
-    pub fn load<T: Element>(values: &[T], at: usize) -> Vector {
-        Vector::from_bytes(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[at..at + T::LANES])))
-    }
-
-    #[inline(always)]
-    pub fn store<T: Element>(self, values: &mut [T], at: usize) {
-        let lanes: &mut [[u8; 16]] = bytemuck::cast_slice_mut(&mut values[at..at + T::LANES]);
-        lanes[0] = self.to_bytes();
-    }
-
-    #[inline(always)]
-    pub fn first<T: Element>(self) -> T {
-        bytemuck::pod_read_unaligned(&self.to_bytes()[..T::WIDTH])
+        Vector::splat(0u32)
     }
 
     #[inline(always)]

@@ -16,6 +16,19 @@ impl Vector {
         self.0
     }
 
+    /// The lanes `values[at..]`.
+    pub fn load<T: Element>(values: &[T], at: usize) -> Vector {
+        Vector(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&values[at..at + T::LANES])))
+    }
+
+    pub fn store<T: Element>(self, values: &mut [T], at: usize) {
+        bytemuck::cast_slice_mut(&mut values[at..at + T::LANES]).copy_from_slice(&self.0);
+    }
+
+    pub fn first<T: Element>(self) -> T {
+        self.lane(0)
+    }
+
     fn lane<T: Element>(self, lane: usize) -> T {
         T::from_raw(raw_at(&self.0, T::WIDTH, lane))
     }

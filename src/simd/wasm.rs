@@ -36,6 +36,31 @@ impl Vector {
         bytemuck::cast(self.0)
     }
 
+    // By way of a byte array, the compiler would put these together a few bytes at a time.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn load<T: Element>(values: &[T], at: usize) -> Vector {
+        // SAFETY: the slice is 16 bytes long, and the instruction asks for no alignment.
+        Vector(unsafe { v128_load(values[at..at + T::LANES].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn store<T: Element>(self, values: &mut [T], at: usize) {
+        // SAFETY: as in `load`, and any bits are a valid `T`.
+        unsafe { v128_store(values[at..at + T::LANES].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    pub fn first<T: Element>(self) -> T {
+        match T::WIDTH {
+            4 if T::FLOAT => T::from_raw(f32x4_extract_lane::<0>(self.0).raw()),
+            8 if T::FLOAT => T::from_raw(f64x2_extract_lane::<0>(self.0).raw()),
+            8 => T::from_raw(u64x2_extract_lane::<0>(self.0)),
+            _ => T::from_raw(u32x4_extract_lane::<0>(self.0).into()),
+        }
+    }
+
     #[inline(always)]
     pub fn splat<T: Element>(value: T) -> Vector {
         Vector(match T::WIDTH {

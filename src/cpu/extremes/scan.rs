@@ -95,10 +95,11 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     }
     let better = inlined!(|best: Vector, next: Vector| if MAX { best.max::<T>(next) } else { best.min::<T>(next) });
     let last = Vector::load(lane, lane.len() - T::LANES);
-    let (mut best, mut sum) = ([Vector::splat(worst); 4], last);
+    let start = Vector::splat(worst);
+    let (mut best, mut sum) = ([start, start, start, start], last);
     let (groups, rest) = cast_slice::<T, u8>(lane).as_chunks::<64>();
     for group in groups {
-        let mut next = [last; 4];
+        let mut next = [last, last, last, last];
         unroll!(part in 0..4 => {
             next[part] = Vector::load(group, 16 * part);
             best[part] = better(best[part], next[part]);
