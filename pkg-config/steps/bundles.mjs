@@ -10,23 +10,25 @@ import { glueFile, wasmFile } from './wasm.mjs';
 
 /** Each file name in dist/, with its source in src/ts/entries/. */
 export const ENTRIES = { ndsift: 'inline', slim: 'slim' };
+const BASE64_MODULE = 'wasm-base64.cjs';
+
+/** @typedef {typeof import('#built')} Built */
 
 /**
- * Supplies the modules that exist only in a build.
+ * Supplies the modules that depend on the build and on the format.
+ * @param {Built} built
  * @returns {import('esbuild').Plugin}
  */
-function generatedModules() {
-  const wasm = readFileSync(wasmFile);
-  const built = { buildId: buildIdOf(wasm), packedWasm: deflateRawSync(wasm, { level: 9 }).toString('base64') };
+function generatedModules(built) {
   return {
     name: 'generated-modules',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^#core$/ }, () => ({ path: glueFile }));
-      bundler.onResolve({ filter: /^#built$/ }, () => ({ path: 'built', namespace: 'generated' }));
-      bundler.onLoad({ filter: /./, namespace: 'generated' }, () => ({
-        contents: JSON.stringify(built),
-        loader: 'json',
-      }));
+    setup({ initialOptions, onLoad, onResolve }) {
+      onResolve({ filter: /^#core$/ }, () => ({ path: glueFile }));
+      onResolve({ filter: /^#built$/ }, () => ({ path: 'built', namespace: 'generated' }));
+      onLoad({ filter: /./, namespace: 'generated' }, () => ({ contents: JSON.stringify(built), loader: 'json' }));
+      if (initialOptions.format === 'cjs') {
+        onResolve({ filter: /\/load\/unpack\.js$/ }, () => ({ path: join(root, 'src/ts/load/unpack-commonjs.ts') }));
+      }
     },
   };
 }
@@ -34,9 +36,9 @@ function generatedModules() {
 /**
  * @param {string} name
  * @param {string} source
- * @param {import('esbuild').Plugin} plugin
+ * @param {Built} built
  */
-async function bundleEntry(name, source, plugin) {
+async function bundleEntry(name, source, built) {
   /** @satisfies {import('esbuild').BuildOptions} */
   const options = {
     absWorkingDir: root,
@@ -44,26 +46,34 @@ async function bundleEntry(name, source, plugin) {
     bundle: true,
     platform: 'neutral',
     target: 'es2022',
-    plugins: [plugin],
+    external: [`./${BASE64_MODULE}`],
+    plugins: [generatedModules(built)],
     metafile: true,
   };
   const { metafile } = await build({ ...options, format: 'esm', outfile: join(distDir, `${name}.js`) });
   await build({ ...options, format: 'cjs', outfile: join(distDir, `${name}.cjs`) });
-  // In Node `import` goes through the CommonJS bundle, so that it shares one instance with `require`.
+  // In Node `import` goes through the CommonJS bundle, so that it shares one instance with `require`. Node scans an
+  // imported CommonJS file for its exports, which is slow for a large one; the bridge gives it one line to scan.
   const names = Object.values(metafile.outputs)[0].exports.join(', ');
+  writeFileSync(join(distDir, `${name}.bridge.cjs`), `exports.api = require('./${name}.cjs');\n`);
   writeFileSync(
     join(distDir, `${name}.node.js`),
-    `import ndsift from './${name}.cjs';\nexport const { ${names} } = ndsift;\n`,
+    `import bridge from './${name}.bridge.cjs';\nexport const { ${names} } = bridge.api;\n`,
   );
+}
+
+async function bundleAll() {
+  const wasm = readFileSync(wasmFile);
+  writeFileSync(join(distDir, BASE64_MODULE), `module.exports = '${wasm.toString('base64')}';\n`);
+  const built = { buildId: buildIdOf(wasm), packedWasm: deflateRawSync(wasm, { level: 9 }).toString('base64') };
+  await Promise.all(Object.entries(ENTRIES).map(([name, source]) => bundleEntry(name, source, built)));
 }
 
 export function buildBundles() {
   const inputs = [wasmFile, glueFile, join(root, 'src/ts'), join(root, 'pkg-config/steps')];
-  const outputs = Object.keys(ENTRIES).flatMap((name) =>
-    ['js', 'cjs', 'node.js'].map((extension) => join(distDir, `${name}.${extension}`)),
+  const bundles = Object.keys(ENTRIES).flatMap((name) =>
+    ['js', 'cjs', 'bridge.cjs', 'node.js'].map((kind) => `${name}.${kind}`),
   );
-  return whenChanged({ name: 'bundles', inputs, outputs }, () => {
-    const plugin = generatedModules();
-    return Promise.all(Object.entries(ENTRIES).map(([name, source]) => bundleEntry(name, source, plugin)));
-  });
+  const outputs = [BASE64_MODULE, ...bundles].map((name) => join(distDir, name));
+  return whenChanged({ name: 'bundles', inputs, outputs }, bundleAll);
 }
