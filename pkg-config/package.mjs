@@ -7,7 +7,7 @@ import { buildWasm } from './steps/wasm.mjs';
 
 /** @param {{ quick?: boolean }} [options] `quick` optimises less, keeps function names and makes no declarations */
 export async function buildPackage({ quick = false } = {}) {
-  ensureNpmPackages(root, ['binaryen', 'esbuild', 'fflate', 'typescript']);
+  ensureNpmPackages(root, ['binaryen', 'esbuild', 'lzma1', 'typescript']);
   ensureRust();
   ensureWasmBindgen();
   mkdirSync(distDir, { recursive: true });

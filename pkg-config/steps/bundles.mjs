@@ -1,9 +1,9 @@
 // The JavaScript in dist/: for each entry an ES module, a CommonJS module, and Node's ES face of the latter.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deflateRawSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { distDir, root } from '../paths.mjs';
+import { compress } from 'lzma1';
+import { buildDir, distDir, root } from '../paths.mjs';
 import { buildIdOf } from './build-id.mjs';
 import { whenChanged } from './stamps.mjs';
 import { glueFile, wasmFile } from './wasm.mjs';
@@ -11,6 +11,7 @@ import { glueFile, wasmFile } from './wasm.mjs';
 /** Each file name in dist/, with its source in src/ts/entries/. */
 export const ENTRIES = { ndsift: 'inline', slim: 'slim' };
 const BASE64_MODULE = 'wasm-base64.cjs';
+const packedFile = join(buildDir, 'ndsift.wasm.lzma');
 
 /** @typedef {typeof import('#built')} Built */
 
@@ -65,15 +66,18 @@ async function bundleEntry(name, source, built) {
 async function bundleAll() {
   const wasm = readFileSync(wasmFile);
   writeFileSync(join(distDir, BASE64_MODULE), `module.exports = '${wasm.toString('base64')}';\n`);
-  const built = { buildId: buildIdOf(wasm), packedWasm: deflateRawSync(wasm, { level: 9 }).toString('base64') };
+  const built = { buildId: buildIdOf(wasm), packedWasm: readFileSync(packedFile, 'base64') };
   await Promise.all(Object.entries(ENTRIES).map(([name, source]) => bundleEntry(name, source, built)));
 }
 
-export function buildBundles() {
-  const inputs = [wasmFile, glueFile, join(root, 'src/ts'), join(root, 'pkg-config/steps')];
+export async function buildBundles() {
+  await whenChanged({ name: 'compress', inputs: [wasmFile], outputs: [packedFile] }, () =>
+    writeFileSync(packedFile, compress(readFileSync(wasmFile))),
+  );
+  const inputs = [packedFile, glueFile, join(root, 'src/ts'), join(root, 'pkg-config/steps')];
   const bundles = Object.keys(ENTRIES).flatMap((name) =>
     ['js', 'cjs', 'bridge.cjs', 'node.js'].map((kind) => `${name}.${kind}`),
   );
   const outputs = [BASE64_MODULE, ...bundles].map((name) => join(distDir, name));
-  return whenChanged({ name: 'bundles', inputs, outputs }, bundleAll);
+  await whenChanged({ name: 'bundles', inputs, outputs }, bundleAll);
 }

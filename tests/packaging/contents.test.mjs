@@ -24,6 +24,25 @@ test('the default entry, minified and gzipped, is within the budget', async (t) 
   assert.ok(size < SIZE_BUDGET, `${size} bytes is over the budget of ${SIZE_BUDGET}`);
 });
 
+for (const bundle of ['ndsift.js', 'ndsift.cjs']) {
+  test(`${bundle} unpacks to exactly the .wasm file`, () => {
+    const path = './node_modules/ndsift/dist';
+    consumer.write(
+      'unpack.mjs',
+      `import { readFileSync } from 'node:fs';
+      import * as loaded from '${path}/${bundle}';
+      WebAssembly.Module = new Proxy(WebAssembly.Module, {
+        construct(Module, [bytes]) {
+          console.log(readFileSync('${path}/ndsift.wasm').equals(bytes));
+          return new Module(bytes);
+        },
+      });
+      (loaded.default ?? loaded).tensor([1]).argmax();`,
+    );
+    assert.equal(consumer.json(process.execPath, ['unpack.mjs']), true);
+  });
+}
+
 test('the slim entry holds no wasm', () => {
   assert.doesNotMatch(readFileSync(join(installed, 'dist/slim.js'), 'utf8'), /[\w+/]{1000}/);
 });

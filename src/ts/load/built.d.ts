@@ -3,5 +3,5 @@
 /** Stands in the wasm's `ndsift` custom section too, and differs between any two builds that differ. */
 export const buildId: string;
 
-/** The wasm, deflated, in base64. */
+/** The wasm, compressed with LZMA, in base64. */
 export const packedWasm: string;
