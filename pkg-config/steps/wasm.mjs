@@ -28,6 +28,8 @@ const WASM_OPT_FLAGS = [
   '-O3',
   // Kernels are called a block at a time so that engines can swap in optimised code; inlining would undo that.
   '--one-caller-inline-max-function-size=16',
+  // The first kilobyte is the far end of the stack. Knowing it unused lets constant offsets fold into loads and stores.
+  '--low-memory-unused',
   '--strip-debug',
   '--strip-producers',
   '--strip-target-features',

@@ -66,9 +66,9 @@ impl Vector {
     /// One bit for each of 16 elements, lowest first. `mask(at)` compares the elements from `at`.
     #[inline(always)]
     pub fn pack16<T: Element>(mask: impl Fn(usize) -> Vector) -> u32 {
-        let four = inlined!(|at| if T::WIDTH == 8 { mask(at).narrow::<u64>(mask(at + 2)) } else { mask(at) });
-        let eight = inlined!(|at| if T::WIDTH >= 4 { four(at).narrow::<u32>(four(at + 4)) } else { mask(at) });
-        (if T::WIDTH >= 2 { eight(0).narrow::<u16>(eight(8)) } else { mask(0) }).bitmask::<u8>()
+        let four = inlined!(|at| if T::WIDTH == 8 { mask(at).narrow(mask(at + 2)) } else { mask(at) });
+        let eight = inlined!(|at| if T::WIDTH >= 4 { four(at).narrow(four(at + 4)) } else { mask(at) });
+        (if T::WIDTH >= 2 { eight(0).narrow(eight(8)) } else { mask(0) }).bitmask::<u8>()
     }
 
     /// As [`Vector::pack16`], for 64 elements.

@@ -110,8 +110,8 @@ impl Vector {
         }
     }
 
-    /// Two masks with lanes of `T`, as one with lanes of half the width.
-    pub fn narrow<T: Element>(self, high: Vector) -> Vector {
+    /// Two masks, as one with lanes of half the width.
+    pub fn narrow(self, high: Vector) -> Vector {
         Vector::from_lanes(|byte| [self, high][byte / 8].0[byte % 8 * 2])
     }
 

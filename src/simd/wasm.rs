@@ -114,13 +114,10 @@ impl Vector {
         })
     }
 
+    // One instruction serves every width. The compiler would turn a chain of two different ones into twelve.
     #[inline(always)]
-    pub fn narrow<T: Element>(self, high: Vector) -> Vector {
-        Vector(match T::WIDTH {
-            2 => i8x16_narrow_i16x8(self.0, high.0),
-            4 => i16x8_narrow_i32x4(self.0, high.0),
-            _ => i32x4_shuffle::<0, 2, 4, 6>(self.0, high.0),
-        })
+    pub fn narrow(self, high: Vector) -> Vector {
+        Vector(i8x16_narrow_i16x8(self.0, high.0))
     }
 
     #[inline(always)]
