@@ -1,12 +1,15 @@
 //! Compares a block, 64 elements to a word of the mask.
 
+use super::interleaved;
+use super::rows::copy_run;
 use crate::bits;
 use crate::condition::{Condition, RangeTest, Tolerance};
 use crate::dtype::DType;
 use crate::element::Element;
 use crate::order;
 use crate::simd::Vector;
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut};
+use std::cell::RefCell;
 
 /// Takes whole groups of 64 elements of `x` and of `y`, and two constants as raw bits.
 type Groups = fn(x: &[u8], y: &[u8], constants: (u64, u64), words: &mut [u64]);
@@ -27,12 +30,16 @@ macro_rules! kernel {
         |xs: &[u8], ys: &[u8], constants: (u64, u64), words: &mut [u64]| {
             let ($a, $b) = (Vector::splat(<$T>::from_raw(constants.0)), Vector::splat(<$T>::from_raw(constants.1)));
             let (xs, ys) = (cast_slice::<u8, $T>(xs).as_chunks::<64>().0, cast_slice::<u8, $T>(ys).as_chunks::<64>().0);
-            for ((xs, ys), word) in xs.iter().zip(ys).zip(words) {
-                *word = Vector::pack64::<$T>(inlined!(|at| {
-                    let ($x, $y) = (Vector::load(xs, at), Vector::load(ys, at));
-                    $mask
-                }));
-            }
+            let (ys, words) = (&ys[..xs.len()], &mut words[..xs.len()]);
+            interleaved(
+                xs.len(),
+                inlined!(|group: usize| {
+                    words[group] = Vector::pack64::<$T>(inlined!(|at| {
+                        let ($x, $y) = (Vector::load(&xs[group], at), Vector::load(&ys[group], at));
+                        $mask
+                    }));
+                }),
+            );
         }
     };
 }
@@ -141,11 +148,17 @@ impl Comparison {
     }
 
     fn run_tail(&self, x: &[u8], y: &[u8], word: &mut [u64]) {
-        let mut padded = [[0u64; 64]; 2];
-        let [padded_x, padded_y] = padded.each_mut().map(|group| bytemuck::cast_slice_mut::<u64, u8>(group));
-        super::rows::copy_run(x, padded_x);
-        super::rows::copy_run(y, padded_y);
-        (self.groups)(padded_x, padded_y, self.constants, word);
+        thread_local! {
+            /// Kept between calls, since clearing it would cost more than a small comparison does.
+            static PADDED: RefCell<[[u64; 64]; 2]> = const { RefCell::new([[0; 64]; 2]) };
+        }
+        PADDED.with_borrow_mut(|[padded_x, padded_y]| {
+            let group = 64 * usize::from(self.width);
+            let (padded_x, padded_y) = (&mut cast_slice_mut(padded_x)[..group], &mut cast_slice_mut(padded_y)[..group]);
+            copy_run(x, padded_x);
+            copy_run(y, padded_y);
+            (self.groups)(padded_x, padded_y, self.constants, word);
+        });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps the elements, or the positions, at which a mask is set.
 
 use super::rows::gather_rows;
-use super::{BLOCK, BlockBits, Matcher, Reader, blocks};
+use super::{BLOCK, Matcher, Reader, blocks};
 use crate::bits;
 use crate::buffer::Buffer;
 use crate::dtype::DType;
@@ -153,13 +153,17 @@ pub fn compress(matcher: &mut Matcher, mut values: Values, with_positions: bool)
     let swizzle: fn(&[u64], &[u8], &mut [u8]) = with_width!(width, T => swizzle_values::<T>);
     let mut kept = Compressed { count: 0, values: Buffer::default(), positions: Buffer::default() };
     let mut found = Buffer::of(DType::Int32, size.min(BLOCK / 4) + SLACK)?;
-    let mut words: BlockBits = [0; _];
+    let (mut words, stretch) = (matcher.scratch()?, matcher.stretch());
     let mut room = 0;
     if matcher.subject.dtype() == DType::Bool {
-        room = kept.make_room(matcher.count(), width, with_positions)?;
+        room = kept.make_room(matcher.count()?, width, with_positions)?;
     }
     for (start, count) in blocks(size) {
-        let words = matcher.fill(start, count, &mut words);
+        let within = start & (stretch - 1);
+        if within == 0 {
+            matcher.fill(start, stretch.min(size - start), words.slice_mut());
+        }
+        let words = &words.slice()[within / 64..][..bits::word_count(count)];
         let set = bits::count(words);
         if set == 0 {
             continue;

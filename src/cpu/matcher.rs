@@ -1,7 +1,7 @@
 //! Which elements of a view pass a test, a block at a time, so that no whole mask has to be built.
 
 use super::compare::{Comparison, distance};
-use super::{BLOCK, BlockBits, Reader, blocks, cast};
+use super::{BLOCK, Reader, STRETCH, blocks, cast, spans};
 use crate::bits;
 use crate::buffer::Buffer;
 use crate::condition::{Condition, End, PairTest, RangeTest, Relation};
@@ -61,7 +61,21 @@ impl<'a> Matcher<'a> {
         self.subject.size()
     }
 
-    /// Writes the bits of up to a block of elements, with the rest of the last word clear, and returns those words.
+    /// The most elements that [`Matcher::fill`] takes.
+    pub fn stretch(&self) -> usize {
+        match self.test {
+            Test::Range(_) if self.subject.is_direct() => STRETCH,
+            Test::Truth { .. } => STRETCH,
+            _ => BLOCK,
+        }
+    }
+
+    /// Room for the words of one [`Matcher::fill`].
+    pub fn scratch(&self) -> Result<Buffer> {
+        Buffer::of(DType::Bool, self.size().min(self.stretch()))
+    }
+
+    /// Writes the bits of up to a stretch of elements, with the rest of the last word clear, and returns those words.
     pub fn fill<'w>(&mut self, start: usize, count: usize, words: &'w mut [u64]) -> &'w mut [u64] {
         let words = &mut words[..bits::word_count(count)];
         match &mut self.test {
@@ -89,20 +103,21 @@ impl<'a> Matcher<'a> {
     pub fn to_mask(&mut self) -> Result<Buffer> {
         let mut mask = Buffer::of(DType::Bool, self.size())?;
         let words = mask.slice_mut();
-        for (start, count) in blocks(self.size()) {
+        for (start, count) in spans(self.size(), self.stretch()) {
             self.fill(start, count, &mut words[start / 64..]);
         }
         Ok(mask)
     }
 
-    pub fn count(&mut self) -> usize {
-        let mut words: BlockBits = [0; _];
-        blocks(self.size()).map(|(start, count)| bits::count(self.fill(start, count, &mut words))).sum()
+    pub fn count(&mut self) -> Result<usize> {
+        let mut words = self.scratch()?;
+        let stretches = spans(self.size(), self.stretch());
+        Ok(stretches.map(|(start, count)| bits::count(self.fill(start, count, words.slice_mut()))).sum())
     }
 
     /// Stops at the first block with a match.
     pub fn find(&mut self, end: End) -> Option<usize> {
-        let mut words: BlockBits = [0; _];
+        let mut words = [0; BLOCK / 64];
         let mut blocks = blocks(self.size());
         while let Some((start, count)) = if end == End::First { blocks.next() } else { blocks.next_back() } {
             if let Some(found) = bits::find(end, self.fill(start, count, &mut words), 0, count) {

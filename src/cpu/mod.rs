@@ -21,8 +21,21 @@ pub use reader::Reader;
 /// The elements in a block: a few blocks fit the first-level cache, and a block's mask is whole words.
 pub const BLOCK: usize = 4096;
 
-/// The mask of one block.
-pub type BlockBits = [u64; BLOCK / 64];
+/// The elements that a scan takes at once where they lie in place: enough for [`interleaved`] to pay.
+pub const STRETCH: usize = 16 * BLOCK;
+
+/// Visits `0..count` as four streams that advance together. One core fetches that from main memory half as fast
+/// again as it does one stream, since the hardware prefetches each of them.
+#[inline(always)]
+pub fn interleaved(count: usize, mut visit: impl FnMut(usize)) {
+    let quarter = count.div_ceil(4);
+    for mut index in 0..quarter {
+        while index < count {
+            visit(index);
+            index += quarter;
+        }
+    }
+}
 
 /// The `(start, count)` of each block of `length` elements.
 #[inline]

@@ -73,6 +73,16 @@ impl<'a> Reader<'a> {
         staging.read(&self.buffer, self.size, start, count, width)
     }
 
+    /// The same bytes as [`Reader::read`] gives, if they lie side by side in the buffer just as they are.
+    #[inline]
+    pub fn in_place(&self, start: usize, count: usize) -> Option<&[u8]> {
+        let first = match &self.staging {
+            None => self.offset + start,
+            Some(staging) => staging.run_at(start, count).filter(|_| staging.cast.is_none())?,
+        };
+        Some(&self.buffer.bytes()[first * self.dtype.width()..][..count * self.dtype.width()])
+    }
+
     /// Writes all the elements to the start of `target`.
     pub fn read_all(&mut self, target: &mut [u8]) {
         let (width, size) = (self.dtype.width(), self.size);
@@ -119,11 +129,9 @@ impl Staging {
 
     fn read<'b>(&'b mut self, buffer: &'b Buffer, size: usize, start: usize, count: usize, width: usize) -> &'b [u8] {
         let stored_width = self.stored.width();
-        let run =
-            (self.stored != DType::Bool && self.walk.plane.column_stride == 1).then(|| self.walk.patch(start, count));
-        let block = match run {
-            Some(run) if run.columns == count => &buffer.bytes()[run.offset * stored_width..],
-            _ => {
+        let block = match self.run_at(start, count) {
+            Some(first) => &buffer.bytes()[first * stored_width..],
+            None => {
                 let skipped = self.hold(buffer, size, start, count);
                 &self.gathered.bytes()[skipped * stored_width..]
             }
@@ -132,6 +140,12 @@ impl Staging {
         let Some(cast) = self.cast else { return block };
         cast(block, self.converted.bytes_mut());
         &self.converted.bytes()[..count * width]
+    }
+
+    /// Where in the buffer the elements start, if they are one run of neighbours.
+    fn run_at(&self, start: usize, count: usize) -> Option<usize> {
+        let has_runs = self.stored != DType::Bool && self.walk.plane.column_stride == 1;
+        has_runs.then(|| self.walk.patch(start, count)).filter(|run| run.columns == count).map(|run| run.offset)
     }
 
     /// Gathers the elements unless it has them, and says where in `gathered` they start.

@@ -77,7 +77,7 @@ impl Tensor {
         let non_zero = RangeTest::non_zero(self.dtype);
         let mut matcher = self.range_matcher(&if question == Question::All { non_zero.negated() } else { non_zero })?;
         Ok(match question {
-            Question::Count => Answer::number(matcher.count() as f64),
+            Question::Count => Answer::number(matcher.count()? as f64),
             _ => Answer::Value(Scalar::Bool(matcher.find(End::First).is_some() == (question == Question::Any))),
         })
     }
@@ -87,8 +87,8 @@ impl Tensor {
             return self.matches(predicate)?.ask(Question::Count, along);
         }
         let count = match predicate.range_test(self.dtype) {
-            Some(test) => self.with_layout(self.layout.in_memory_order()).range_matcher(&test)?.count(),
-            None => self.matcher(predicate)?.count(),
+            Some(test) => self.with_layout(self.layout.in_memory_order()).range_matcher(&test)?.count()?,
+            None => self.matcher(predicate)?.count()?,
         };
         Ok(Answer::number(count as f64))
     }

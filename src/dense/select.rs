@@ -98,8 +98,5 @@ pub(super) fn pick(matcher: &mut Matcher, values: &Tensor, base: &Tensor) -> Res
 fn pick_as(matcher: &mut Matcher, a: &Tensor, b: &Tensor, dtype: DType, shape: &[usize]) -> Result<Tensor> {
     let mut a = a.reader_of(&a.layout.broadcast_to(shape)?, dtype)?;
     let mut b = b.reader_of(&b.layout.broadcast_to(shape)?, dtype)?;
-    Tensor::build(dtype, shape, |target| {
-        cpu::select::select(matcher, &mut a, &mut b, target);
-        Ok(())
-    })
+    Tensor::build(dtype, shape, |target| cpu::select::select(matcher, &mut a, &mut b, target))
 }

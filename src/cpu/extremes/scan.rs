@@ -2,16 +2,13 @@
 
 use super::{Search, Winners};
 use crate::condition::Extreme;
-use crate::cpu::{BLOCK, Reader, spans};
+use crate::cpu::{BLOCK, Reader, STRETCH, spans};
 use crate::element::{Element, raw_at, set_raw_at};
 use crate::order;
 use crate::simd::Vector;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 type Kernel = fn(block: &[u8], length: usize, skip_nan: bool, winners: Winners);
-
-/// Of a long lane, only the winning piece is read twice.
-const PIECE_BYTES: usize = 32 << 10;
 
 pub fn scan_lanes(reader: &mut Reader, length: usize, search: Search, mut winners: Winners) {
     let (dtype, lanes) = (reader.dtype(), reader.size() / length);
@@ -20,7 +17,12 @@ pub fn scan_lanes(reader: &mut Reader, length: usize, search: Search, mut winner
         Extreme::Max => with_element!(dtype, T => short_lanes::<T, true>),
         Extreme::Min => with_element!(dtype, T => short_lanes::<T, false>),
     };
-    let piece = if reader.is_direct() { PIECE_BYTES / width } else { BLOCK };
+    // Of a long lane, only the winning piece is read twice.
+    let piece = if reader.is_direct() {
+        (length / 32 / BLOCK * BLOCK).clamp(4 * BLOCK / width.min(4), 4 * STRETCH / width)
+    } else {
+        BLOCK
+    };
     if length <= piece {
         for (first, count) in spans(lanes, piece / length) {
             let values = &mut winners.values[first * width..][..count * width];
@@ -97,17 +99,21 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     let last = Vector::load(lane, lane.len() - T::LANES);
     let start = Vector::splat(worst);
     let (mut best, mut sum) = ([start, start, start, start], last);
-    let (groups, rest) = cast_slice::<T, u8>(lane).as_chunks::<64>();
-    for group in groups {
+    // Four streams, for the reason that `interleaved` gives.
+    let vectors = cast_slice::<T, u8>(lane).as_chunks::<16>().0;
+    let quarter = vectors.len() / 4;
+    let stream = inlined!(|part: usize| &vectors[part * quarter..][..quarter]);
+    let streams = [stream(0), stream(1), stream(2), stream(3)];
+    for index in 0..quarter {
         let mut next = [last, last, last, last];
         unroll!(part in 0..4 => {
-            next[part] = Vector::load(group, 16 * part);
+            next[part] = Vector::load(&streams[part][index], 0);
             best[part] = better(best[part], next[part]);
         });
         sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
     }
     let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
-    for vector in rest.as_chunks::<16>().0 {
+    for vector in &vectors[4 * quarter..] {
         (best, sum) = (better(best, Vector::load(vector, 0)), sum.add::<T>(Vector::load(vector, 0)));
     }
     (best.fold::<T>(better).first(), T::FLOAT && sum.is_nan::<T>().any())

@@ -12,8 +12,9 @@ use crate::order;
 use crate::simd::Vector;
 use bytemuck::cast_slice_mut;
 
-/// Where `row` beats `best`, takes its value and writes `mark`, in a lane of the same width.
-type Kernel = fn(row: &[u8], mark: usize, best: &mut [u8], marks: &mut [u8]);
+/// Where a row beats `best`, takes its value and writes its mark, in a lane of the same width. The rows' marks count up
+/// from `first_mark`. It takes one row, or four, which are then fetched side by side.
+type Kernel = fn(rows: &[&[u8]], first_mark: usize, best: &mut [u8], marks: &mut [u8]);
 
 /// So that a tile's best values and marks stay in the first-level cache.
 const TILE_BYTES: usize = 8 << 10;
@@ -39,8 +40,19 @@ pub fn sweep_rows(reader: &mut Reader, rows: usize, search: Search, mut winners:
         best.copy_from_slice(reader.read(start, count));
         for base in (0..rows).step_by(period) {
             marks.fill(0);
-            for mark in 1..=period.min(rows - 1 - base) {
-                kernel(reader.read((base + mark) * lanes + start, count), mark, best, marks);
+            let (mut mark, last) = (1, period.min(rows - 1 - base));
+            while mark <= last {
+                let first = (base + mark) * lanes + start;
+                let ahead = |row: usize| reader.in_place(first + row * lanes, count);
+                if let Some(four) =
+                    (mark + 3 <= last).then(|| Some([ahead(0)?, ahead(1)?, ahead(2)?, ahead(3)?])).flatten()
+                {
+                    kernel(&four, mark, best, marks);
+                    mark += 4;
+                } else {
+                    kernel(&[reader.read(first, count)], mark, best, marks);
+                    mark += 1;
+                }
             }
             if let Some(indices) = &mut indices {
                 record(dtype, marks, base, indices);
@@ -66,31 +78,56 @@ fn record(dtype: DType, marks: &[u8], base: usize, indices: &mut [i32]) {
 }
 
 fn challenge<T: Element, const MAX: bool, const SKIP_NAN: bool>(
-    row: &[u8],
-    mark: usize,
+    rows: &[&[u8]],
+    first_mark: usize,
     best: &mut [u8],
     marks: &mut [u8],
 ) {
-    let mark = Vector::splat(T::Bits::from_u64(mark as u64));
-    let step = inlined!(|next: &[u8; 16], best: &mut [u8; 16], marks: &mut [u8; 16]| {
-        let (next, held) = (Vector::load(next, 0), Vector::load(best, 0));
-        let (high, low) = if MAX { (next, held) } else { (held, next) };
-        let wins = if T::FLOAT {
-            // The first test also passes where either is NaN, which the second then settles.
-            let must_be_number = if SKIP_NAN { next } else { held };
-            !low.ge::<T>(high) & must_be_number.eq::<T>(must_be_number)
-        } else {
-            high.gt::<T>(low)
-        };
-        wins.select(next, held).store(best, 0);
-        wins.select(mark, Vector::load(marks, 0)).store(marks, 0);
+    match *rows {
+        [a, b, c, d] => challenge_rows::<T, MAX, SKIP_NAN, 4>([a, b, c, d], first_mark, best, marks),
+        _ => challenge_rows::<T, MAX, SKIP_NAN, 1>([rows[0]], first_mark, best, marks),
+    }
+}
+
+#[inline(always)]
+fn challenge_rows<T: Element, const MAX: bool, const SKIP_NAN: bool, const ROWS: usize>(
+    mut rows: [&[u8]; ROWS],
+    first_mark: usize,
+    best: &mut [u8],
+    marks: &mut [u8],
+) {
+    let mut row_marks = [Vector::zero(); ROWS];
+    unroll!(row in 0..ROWS => {
+        rows[row] = &rows[row][..best.len()];
+        row_marks[row] = Vector::splat(T::Bits::from_u64((first_mark + row) as u64));
     });
-    let slots = best.as_chunks_mut().0.iter_mut().zip(marks.as_chunks_mut().0);
-    for (next, (best, marks)) in row.as_chunks().0.iter().zip(slots) {
-        step(next, best, marks);
+    let (last, marks) = (best.len() - 16, &mut marks[..best.len()]);
+    let mut next_at = 0;
+    while next_at < best.len() {
+        // An element never beats itself, so the last vector may overlap the one before.
+        let at = next_at.min(last);
+        let (mut held, mut mark) = (Vector::load(best, at), Vector::load(marks, at));
+        unroll!(row in 0..ROWS => {
+            let wins;
+            (held, wins) = contest::<T, MAX, SKIP_NAN>(held, Vector::load(rows[row], at));
+            // Marks only grow, and a maximum is one instruction where a select is three.
+            mark = if T::WIDTH == 8 { mark.max::<u32>(wins & row_marks[row]) } else { mark.max::<T::Bits>(wins & row_marks[row]) };
+        });
+        held.store(best, at);
+        mark.store(marks, at);
+        next_at += 16;
     }
-    // An element never beats itself, so the last vector may overlap the one before.
-    if let (Some(next), Some(best), Some(marks)) = (row.last_chunk(), best.last_chunk_mut(), marks.last_chunk_mut()) {
-        step(next, best, marks);
+}
+
+/// The winners, and where they are from `next`.
+#[inline(always)]
+fn contest<T: Element, const MAX: bool, const SKIP_NAN: bool>(held: Vector, next: Vector) -> (Vector, Vector) {
+    let (high, low) = if MAX { (next, held) } else { (held, next) };
+    if !T::FLOAT {
+        return (if MAX { held.max::<T>(next) } else { held.min::<T>(next) }, high.gt::<T>(low));
     }
+    // The first test also passes where either is NaN, which the second then settles.
+    let must_be_number = if SKIP_NAN { next } else { held };
+    let wins = !low.ge::<T>(high) & must_be_number.eq::<T>(must_be_number);
+    (wins.select(next, held), wins)
 }
