@@ -44,6 +44,23 @@ pub trait Element: Pod + PartialOrd + Default + std::fmt::Debug {
         bytemuck::cast(Self::Bits::from_u64(raw))
     }
 
+    /// Addition as NumPy has it: integers wrap.
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        match Self::FLOAT {
+            true => Self::from_f64(self.to_f64() + other.to_f64()),
+            false => Self::from_u64(self.to_u64().wrapping_add(other.to_u64())),
+        }
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        match Self::FLOAT {
+            true => Self::from_f64(self.to_f64() * other.to_f64()),
+            false => Self::from_u64(self.to_u64().wrapping_mul(other.to_u64())),
+        }
+    }
+
     #[inline(always)]
     fn is_nan(self) -> bool {
         Self::FLOAT && self.partial_cmp(&self).is_none()
@@ -130,6 +147,16 @@ macro_rules! with_float {
         match $dtype {
             $crate::dtype::DType::Float32 => with_type!($T = f32, $body),
             _ => with_type!($T = f64, $body),
+        }
+    };
+}
+
+/// As [`with_element`], with an integer as the unsigned one of its width: for arithmetic that wraps.
+macro_rules! with_wrapping {
+    ($dtype:expr, $T:ident => $body:expr) => {
+        match $dtype.is_float() {
+            true => with_float!($dtype, $T => $body),
+            false => with_width!($dtype.width(), $T => $body),
         }
     };
 }

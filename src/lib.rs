@@ -5,7 +5,7 @@
 //! - `sparse`, `dense`: the tensors that users think in; shapes and dtypes are checked here
 //! - `cpu`, `gpu`: kernels, which trust their callers and never import each other
 //! - `simd`, `bits`, `layout`, `buffer`: vectors, packed masks, strides and memory
-//! - `error`, `dtype`, `element`, `scalar`, `order`, `condition`: the vocabulary
+//! - `error`, `dtype`, `element`, `scalar`, `order`, `condition`, `operation`: the vocabulary
 
 #[macro_use]
 pub mod error;
@@ -13,6 +13,7 @@ pub mod error;
 pub mod element;
 pub mod condition;
 pub mod dtype;
+pub mod operation;
 pub mod order;
 pub mod scalar;
 
@@ -25,5 +26,7 @@ pub mod layout;
 pub mod cpu;
 
 pub mod dense;
+
+pub mod batch;
 
 pub mod bindings;

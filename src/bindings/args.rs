@@ -64,6 +64,29 @@ impl<'a> Args<'a> {
         }
     }
 
+    /// One axis, which has a default.
+    pub fn axis_or(&mut self, default: i64) -> Result<i64> {
+        Ok(self.read::<Option<i64>>("axis")?.unwrap_or(default))
+    }
+
+    /// A whole number from `least` up. It must be given unless there is a default.
+    pub fn whole(&mut self, name: &str, least: u64, default: Option<u64>) -> Result<u64> {
+        let value = self.value()?;
+        let given = if let Value::Absent = value {
+            default
+        } else {
+            whole_number(&value).and_then(|number| number.try_into().ok())
+        };
+        given
+            .filter(|&number| number >= least)
+            .ok_or_else(|| value.mismatch(name, &format!("a whole number from {least} up")))
+    }
+
+    /// How many of something there are to be. Counts too large for any tensor are all alike.
+    pub fn count(&mut self, name: &str, default: Option<usize>) -> Result<usize> {
+        Ok(self.whole(name, 0, default.map(|default| default as u64))?.try_into().unwrap_or(usize::MAX))
+    }
+
     /// `axis` and `keepdims`.
     pub fn along(&mut self) -> Result<Along> {
         Ok(Along { axes: self.axes()?, keepdims: self.flag("keepdims")? })

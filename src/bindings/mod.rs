@@ -28,9 +28,12 @@ macro_rules! on_receiver {
 }
 
 mod args;
+mod arithmetic;
+mod batch;
 mod dense;
 mod finding;
 mod frame;
+mod ranking;
 mod residents;
 mod value;
 

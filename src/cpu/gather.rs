@@ -14,6 +14,11 @@ pub fn gather(source: &[u8], width: usize, walk: &Walk, start: usize, target: &m
     }
 }
 
+/// Fills `target`, which has just its size, with one patch.
+pub fn gather_one(source: &[u8], width: usize, patch: &Patch, target: &mut [u8]) {
+    with_width!(width, T => gather_patch::<T>(source, patch, target));
+}
+
 /// Writes `block` over the elements of the walk from `start` on.
 pub fn scatter(block: &[u8], width: usize, walk: &Walk, start: usize, target: &mut [u8]) {
     let kernel: fn(&[u8], &Patch, &mut [u8]) = with_width!(width, T => scatter_patch::<T>);

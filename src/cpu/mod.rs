@@ -3,17 +3,27 @@
 //! A [`Reader`] turns any view into contiguous blocks, and a kernel, chosen once outside the loop, takes one block a
 //! call. That keeps the code for each dtype small, and lets V8 swap in optimised code in the middle of a long job.
 
+pub mod bins;
 pub mod cast;
 pub mod compare;
 pub mod compress;
 pub mod count;
+pub mod elementwise;
 pub mod extremes;
 pub mod gather;
+pub mod indexed;
 pub mod matcher;
+pub mod matmul;
 pub mod membership;
+pub mod nms;
+pub mod radix;
+pub mod rank;
 pub mod reader;
 pub mod rows;
+pub mod search;
 pub mod select;
+pub mod sum;
+pub mod transcendental;
 
 pub use matcher::Matcher;
 pub use reader::Reader;

@@ -1,23 +1,37 @@
 //! Dense tensors. Shapes and dtypes are checked here, and the work goes to `cpu`.
 
+mod arithmetic;
 mod ask;
+mod bins;
 mod choose;
 mod copy;
 mod extremes;
+mod indices;
+mod join;
 mod make;
 mod masks;
+mod matmul;
 mod membership;
+mod nms;
 mod operand;
+mod rank;
 mod select;
 mod strided;
+mod take;
+mod totals;
 mod write;
 
 pub use ask::{Answer, Question};
 pub use extremes::Wanted;
+pub use indices::{check_index_dtype, index_out_of_range, ravel_index, unravel_index};
+pub use join::JoinPlan;
 pub use masks::Predicate;
+pub use matmul::MatmulPlan;
+pub use nms::{Suppression, nms};
 pub use operand::Operand;
 pub use select::{FilterPlan, select, select_dtype};
 pub use strided::Strided;
+pub use take::{TakePlan, along_axis_shape};
 
 use crate::buffer::Buffer;
 use crate::cpu::Reader;

@@ -93,6 +93,50 @@ impl Vector {
         self.arithmetic::<T>(other, |a, b| a * b, u64::wrapping_mul)
     }
 
+    /// For floats, as are `sqrt` and the three roundings.
+    pub fn div<T: Element>(self, other: Vector) -> Vector {
+        self.lanewise(other, |a: T, b| T::from_f64(a.to_f64() / b.to_f64()))
+    }
+
+    fn floatwise<T: Element>(self, change: fn(f64) -> f64) -> Vector {
+        Vector::from_lanes(|lane| T::from_f64(change(self.lane::<T>(lane).to_f64())))
+    }
+
+    pub fn sqrt<T: Element>(self) -> Vector {
+        self.floatwise::<T>(f64::sqrt)
+    }
+
+    pub fn floor<T: Element>(self) -> Vector {
+        self.floatwise::<T>(f64::floor)
+    }
+
+    pub fn ceil<T: Element>(self) -> Vector {
+        self.floatwise::<T>(f64::ceil)
+    }
+
+    pub fn round<T: Element>(self) -> Vector {
+        self.floatwise::<T>(f64::round_ties_even)
+    }
+
+    /// Shifts the raw bits of each lane. Zeros come in, here and in `shr`.
+    pub fn shl<T: Element>(self, bits: u32) -> Vector {
+        Vector::from_lanes(|lane| T::from_raw(self.lane::<T>(lane).raw() << bits))
+    }
+
+    pub fn shr<T: Element>(self, bits: u32) -> Vector {
+        Vector::from_lanes(|lane| T::from_raw(self.lane::<T>(lane).raw() >> bits))
+    }
+
+    /// Two float32s as float64s.
+    pub fn widen(pair: [u8; 8]) -> Vector {
+        Vector::from_lanes(|lane| f64::from(f32::from_raw(raw_at(&pair, 4, lane))))
+    }
+
+    /// Two float64s as float32s, in the low half.
+    pub fn demote(self) -> Vector {
+        Vector::from_lanes(|lane| if lane < 2 { self.lane::<f64>(lane) as f32 } else { 0.0 })
+    }
+
     /// The low halves of both, interleaved.
     pub fn zip_low<T: Element>(self, other: Vector) -> Vector {
         Vector::from_lanes(|lane| [self, other][lane % 2].lane::<T::Bits>(lane / 2))

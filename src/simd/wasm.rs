@@ -18,6 +18,16 @@ macro_rules! lanewise {
     };
 }
 
+/// A one-operand method on floats, from the function that does it for each width.
+macro_rules! floatwise {
+    ($($name:ident $single:ident $double:ident,)+) => {$(
+        #[inline(always)]
+        pub fn $name<T: Element>(self) -> Vector {
+            Vector(if T::WIDTH == 4 { $single(self.0) } else { $double(self.0) })
+        }
+    )+};
+}
+
 /// There is no unsigned 64-bit comparison; flipping the top bits makes the signed one do.
 #[inline(always)]
 fn u64x2_gt(a: v128, b: v128) -> v128 {
@@ -100,6 +110,44 @@ impl Vector {
         Bool | Int8 | Uint8 => i8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>,
         Int16 | Uint16 => i16x8_shuffle::<4, 12, 5, 13, 6, 14, 7, 15>,
         Int32 | Uint32 | Float32 => i32x4_shuffle::<2, 6, 3, 7>, Int64 | Uint64 | Float64 => i64x2_shuffle::<1, 3>);
+
+    floatwise!(sqrt f32x4_sqrt f64x2_sqrt, floor f32x4_floor f64x2_floor, ceil f32x4_ceil f64x2_ceil,
+        round f32x4_nearest f64x2_nearest,);
+
+    #[inline(always)]
+    pub fn div<T: Element>(self, other: Vector) -> Vector {
+        Vector(if T::WIDTH == 4 { f32x4_div(self.0, other.0) } else { f64x2_div(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    pub fn shl<T: Element>(self, bits: u32) -> Vector {
+        Vector(match T::WIDTH {
+            1 => u8x16_shl(self.0, bits),
+            2 => u16x8_shl(self.0, bits),
+            4 => u32x4_shl(self.0, bits),
+            _ => u64x2_shl(self.0, bits),
+        })
+    }
+
+    #[inline(always)]
+    pub fn shr<T: Element>(self, bits: u32) -> Vector {
+        Vector(match T::WIDTH {
+            1 => u8x16_shr(self.0, bits),
+            2 => u16x8_shr(self.0, bits),
+            4 => u32x4_shr(self.0, bits),
+            _ => u64x2_shr(self.0, bits),
+        })
+    }
+
+    #[inline(always)]
+    pub fn widen(pair: [u8; 8]) -> Vector {
+        Vector(f64x2_promote_low_f32x4(u64x2(u64::from_le_bytes(pair), 0)))
+    }
+
+    #[inline(always)]
+    pub fn demote(self) -> Vector {
+        Vector(f32x4_demote_f64x2_zero(self.0))
+    }
 
     #[inline(always)]
     pub fn abs<T: Element>(self) -> Vector {

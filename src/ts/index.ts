@@ -1,10 +1,14 @@
 // Everything that the package exports. What is released here stays.
+
+export { concat, div, stack, sub } from './combine.js';
 export type { BinaryCondition, Condition, ConditionOptions, UnaryCondition } from './condition.js';
+export { ravelIndex, unravelIndex } from './coordinates.js';
 export type { Scalar, TensorData, TensorObject } from './data.js';
 export type { DType, TypedArrayOf, ValueOf } from './dtype.js';
 export { type ErrorCode, NdsiftError } from './error.js';
 export { arange, full, ones, tensor, zeros } from './make.js';
 export { configure, type MemoryUsage, memory, type Settings } from './memory.js';
+export { nms } from './nms.js';
 export type { Range, ViewSpec } from './ops/views.js';
 export { keep, scope } from './runtime/scopes.js';
 export { choose, where } from './select.js';

@@ -86,3 +86,8 @@ export function readHostData(call: string, source: object): HostData {
   else if (name !== undefined) data.declared = dtypeCode(call, name === 'float16' ? 'float32' : name);
   return data;
 }
+
+/** As {@link operand}, for each item of a list. What is no list is left for the core to refuse. */
+export function operands(values: unknown): unknown {
+  return Array.isArray(values) ? values.map((value) => operand(value)) : values;
+}

@@ -1,0 +1,125 @@
+//! Arithmetic, element by element.
+
+use super::rows::copy_run;
+use super::{BLOCK, Reader, blocks, transcendental};
+use crate::buffer::Buffer;
+use crate::dtype::{DType, Kind};
+use crate::element::Element;
+use crate::error::Result;
+use crate::operation::{Binary, Unary};
+use crate::simd::Vector;
+
+/// Four vectors. Kernels see nothing shorter, so none of them needs code for a tail.
+pub type Group = [u8; 64];
+
+/// A kernel with one operand is given it twice.
+pub type Kernel = fn(&[Group], &[Group], &mut [Group]);
+
+/// A kernel and its second operand.
+pub struct Step<'a> {
+    pub kernel: Kernel,
+    pub operand: Option<Reader<'a>>,
+}
+
+impl Step<'_> {
+    fn run(&mut self, start: usize, count: usize, first: &[u8], target: &mut [u8]) {
+        let second = self.operand.as_mut().map_or(first, |operand| operand.read(start, count));
+        let ((first, first_rest), (second, second_rest)) = (first.as_chunks(), second.as_chunks());
+        let (target, target_rest) = target.as_chunks_mut();
+        (self.kernel)(first, second, target);
+        if !target_rest.is_empty() {
+            let [mut first, mut second, mut result] = [[[0; 64]]; 3];
+            copy_run(first_rest, &mut first[0]);
+            copy_run(second_rest, &mut second[0]);
+            (self.kernel)(&first, &second, &mut result);
+            copy_run(&result[0][..target_rest.len()], target_rest);
+        }
+    }
+}
+
+/// Takes each block through `first` and, while it is still in the cache, through `then`.
+pub fn map(subject: &mut Reader, first: &mut Step, mut then: Option<&mut Step>, target: &mut [u8]) -> Result<()> {
+    let (dtype, size) = (subject.dtype(), subject.size());
+    let mut between = if then.is_some() { Buffer::of(dtype, size.min(BLOCK))? } else { Buffer::default() };
+    for (start, count) in blocks(size) {
+        let block = subject.read(start, count);
+        let target = &mut target[start * dtype.width()..][..block.len()];
+        if let Some(then) = &mut then {
+            let between = &mut between.bytes_mut()[..block.len()];
+            first.run(start, count, block, between);
+            then.run(start, count, between, target);
+        } else {
+            first.run(start, count, block, target);
+        }
+    }
+    Ok(())
+}
+
+/// `kernel!(|a, b| …)` is the unrolled kernel of a short expression in two vectors.
+macro_rules! kernel {
+    (|$a:pat_param, $b:pat_param| $body:expr) => {
+        (|first: &[Group], second: &[Group], target: &mut [Group]| {
+            for ((first, second), target) in first.iter().zip(second).zip(target) {
+                unroll!(part in 0..4 => {
+                    let ($a, $b) = (Vector::load(first, 16 * part), Vector::load(second, 16 * part));
+                    $body.store(target, 16 * part);
+                });
+            }
+        }) as Kernel
+    };
+}
+
+/// The kernel loop for a long expression, which unrolling would only make larger.
+#[inline(always)]
+pub fn each_vector(first: &[Group], second: &[Group], target: &mut [Group], work: impl Fn(Vector, Vector) -> Vector) {
+    let operands = first.as_flattened().as_chunks::<16>().0.iter().zip(second.as_flattened().as_chunks::<16>().0);
+    for ((first, second), target) in operands.zip(target.as_flattened_mut().as_chunks_mut::<16>().0) {
+        work(Vector::load(first, 0), Vector::load(second, 0)).store(target, 0);
+    }
+}
+
+/// For the dtype that [`Binary::dtype`] gives, unless that is bool. An integer exponent is not negative.
+pub fn binary(operation: Binary, dtype: DType) -> Kernel {
+    match operation {
+        Binary::Add => with_wrapping!(dtype, T => kernel!(|a, b| a.add::<T>(b))),
+        Binary::Sub => with_wrapping!(dtype, T => kernel!(|a, b| a.sub::<T>(b))),
+        Binary::Mul => with_wrapping!(dtype, T => kernel!(|a, b| a.mul::<T>(b))),
+        Binary::Div => with_float!(dtype, T => kernel!(|a, b| a.div::<T>(b))),
+        Binary::Minimum => with_element!(dtype, T => kernel!(|a, b| a.min::<T>(b) | b.is_nan::<T>())),
+        Binary::Maximum => with_element!(dtype, T => kernel!(|a, b| a.max::<T>(b) | b.is_nan::<T>())),
+        Binary::Pow if dtype == DType::Float32 => transcendental::pow_float32,
+        Binary::Pow if dtype == DType::Float64 => transcendental::pow_float64,
+        Binary::Pow => with_width!(dtype.width(), T => integer_power::<T>),
+    }
+}
+
+/// For the dtype that [`Unary::dtype`] gives. `None` where the operation changes nothing.
+pub fn unary(operation: Unary, dtype: DType) -> Option<Kernel> {
+    Some(match (operation, dtype.kind()) {
+        (Unary::Neg, Kind::Float) => with_float!(dtype, T => kernel!(|a, _| a ^ Vector::splat::<T>(-0.0))),
+        (Unary::Neg, _) => with_width!(dtype.width(), T => kernel!(|a, _| Vector::zero().sub::<T>(a))),
+        (Unary::Abs, Kind::Signed | Kind::Float) => with_element!(dtype, T => kernel!(|a, _| a.abs::<T>())),
+        (_, Kind::Bool | Kind::Unsigned | Kind::Signed) => return None,
+        (Unary::Sqrt, _) => with_float!(dtype, T => kernel!(|a, _| a.sqrt::<T>())),
+        (Unary::Floor, _) => with_float!(dtype, T => kernel!(|a, _| a.floor::<T>())),
+        (Unary::Ceil, _) => with_float!(dtype, T => kernel!(|a, _| a.ceil::<T>())),
+        (Unary::Round, _) => with_float!(dtype, T => kernel!(|a, _| a.round::<T>())),
+        (Unary::Exp, _) => with_float!(dtype, T => transcendental::exp::<T>),
+        (Unary::Log, _) => with_float!(dtype, T => transcendental::log::<T>),
+        (Unary::Sigmoid, _) => with_float!(dtype, T => transcendental::sigmoid::<T>),
+    })
+}
+
+/// By squaring, for as long as any lane has bits of its exponent left.
+fn integer_power<T: Element>(bases: &[Group], exponents: &[Group], target: &mut [Group]) {
+    let one = Vector::splat(T::from_u64(1));
+    let power = inlined!(|mut base: Vector, mut exponent: Vector| {
+        let mut result = one;
+        while exponent.any() {
+            result = result.mul::<T>((exponent & one).eq::<T>(one).select(base, one));
+            (base, exponent) = (base.mul::<T>(base), exponent.shr::<T>(1));
+        }
+        result
+    });
+    each_vector(bases, exponents, target, power);
+}

@@ -1,0 +1,87 @@
+//! Order keys (see [`crate::order`]), a vector at a time. To sort downwards, their bits are inverted.
+
+use crate::buffer::Buffer;
+use crate::cpu::radix::Key;
+use crate::cpu::rows::copy_run;
+use crate::cpu::{Reader, blocks};
+use crate::dtype::{DType, Kind};
+use crate::element::Element;
+use crate::simd::Vector;
+use bytemuck::cast_slice_mut;
+
+/// The dtype in which elements are read for their keys, which have 32 or 64 bits.
+pub fn keyed_dtype(dtype: DType) -> DType {
+    if dtype.width() < 4 { DType::Int32 } else { dtype }
+}
+
+/// The elements of a reader of a [`keyed_dtype`], as keys.
+pub struct Keys<'a> {
+    pub reader: Reader<'a>,
+    pub descending: bool,
+}
+
+/// What turns an integer into its key and back. A float is first made into the signed integer that sorts as it does.
+fn flipped_bits(dtype: DType, descending: bool) -> Vector {
+    let sign = u64::from(dtype.kind() != Kind::Unsigned) << (8 * dtype.width() - 1);
+    let bits = if descending { !sign } else { sign };
+    if dtype.width() == 4 { Vector::splat(bits as u32) } else { Vector::splat(bits) }
+}
+
+impl Keys<'_> {
+    /// Fills `keys` with those of the elements from `start` on.
+    #[inline]
+    pub fn read<K: Key>(&mut self, start: usize, keys: &mut [K]) {
+        self.read_bytes(start, cast_slice_mut(keys));
+    }
+
+    pub(super) fn read_bytes(&mut self, start: usize, keys: &mut [u8]) {
+        let (dtype, width) = (self.reader.dtype(), self.reader.dtype().width());
+        let kernel: fn(&[[u8; 16]], Vector, &mut [[u8; 16]]) = match dtype {
+            DType::Float32 => encode::<f32, i32>,
+            DType::Float64 => encode::<f64, i64>,
+            _ => encode::<u32, i32>,
+        };
+        let flipped = flipped_bits(dtype, self.descending);
+        for (done, count) in blocks(keys.len() / width) {
+            let (vectors, rest) = self.reader.read(start + done, count).as_chunks();
+            let (slots, rest_slots) = keys[done * width..][..count * width].as_chunks_mut();
+            kernel(vectors, flipped, slots);
+            if !rest.is_empty() {
+                let (mut last, mut encoded) = ([[0; 16]], [[0; 16]]);
+                copy_run(rest, &mut last[0]);
+                kernel(&last, flipped, &mut encoded);
+                copy_run(&encoded[0][..rest.len()], rest_slots);
+            }
+        }
+    }
+}
+
+fn encode<T: Element, Signed: Element>(values: &[[u8; 16]], flipped: Vector, keys: &mut [[u8; 16]]) {
+    for (vector, slot) in values.iter().zip(keys) {
+        let mut vector = Vector::load(vector, 0);
+        if T::FLOAT {
+            let negative = Vector::zero().gt::<Signed>(vector);
+            let ordered = (vector.abs::<T>() ^ negative).sub::<Signed>(negative);
+            let is_nan = vector.is_nan::<T>();
+            vector = (ordered & !is_nan) | is_nan.shr::<T>(1);
+        }
+        (vector ^ flipped).store(slot, 0);
+    }
+}
+
+/// Turns keys back into values of a [`keyed_dtype`]. Every zero comes back as `0`, and every NaN as the same one.
+pub fn decode(keys: &mut Buffer, dtype: DType, descending: bool) {
+    fn block<T: Element, Signed: Element>(keys: &mut [u8], flipped: Vector) {
+        for slot in keys.as_chunks_mut::<16>().0 {
+            let ordered = Vector::load(slot, 0) ^ flipped;
+            let sign = ordered & Vector::splat(Signed::LOWEST);
+            (if T::FLOAT { ordered.abs::<Signed>() | sign } else { ordered }).store(slot, 0);
+        }
+    }
+    let kernel: fn(&mut [u8], Vector) = match dtype {
+        DType::Float32 => block::<f32, i32>,
+        DType::Float64 => block::<f64, i64>,
+        _ => block::<u32, i32>,
+    };
+    keys.bytes_mut().chunks_mut(1 << 16).for_each(|keys| kernel(keys, flipped_bits(dtype, descending)));
+}

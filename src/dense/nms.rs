@@ -1,0 +1,68 @@
+//! `nms`: of boxes that overlap, keeps the one with the best score.
+
+use super::{Operand, Predicate, Tensor};
+use crate::buffer;
+use crate::condition::Condition;
+use crate::cpu::nms::KeptBoxes;
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::layout::shape::Shown;
+use crate::operation::BoxFormat;
+use crate::scalar::Scalar;
+
+/// The options of `nms`.
+pub struct Suppression {
+    pub iou_threshold: f64,
+    /// Only a score over this counts.
+    pub score_threshold: Option<Scalar>,
+    pub max_count: usize,
+    pub classes: Option<Tensor>,
+    pub format: BoxFormat,
+}
+
+/// The row numbers of the boxes that are kept, best first.
+pub fn nms(boxes: &Tensor, scores: &Tensor, options: &Suppression) -> Result<Tensor> {
+    check(boxes, scores, options)?;
+    let rows = Operand::Tensor(candidates(scores, options.score_threshold)?);
+    let boxes = boxes.take(&rows, Some(0))?.into_dtype(DType::Float64)?;
+    let classes = match &options.classes {
+        Some(classes) => classes.take(&rows, None)?,
+        None => Tensor::full(&boxes.shape()[..1], Scalar::Bool(false), DType::Int32)?,
+    };
+    let [_, class_sizes, classes] = classes.unique()?;
+    let mut survivors = KeptBoxes::new(&class_sizes.elements(), options.format, options.iou_threshold)?;
+    let rows = rows.to_tensor(None)?;
+    let mut kept = buffer::with_capacity(rows.size().min(options.max_count))?;
+    let (rows, boxes, classes) = (rows.elements::<i32>(), boxes.elements::<[f64; 4]>(), classes.elements::<i32>());
+    for ((&row, numbers), &class) in rows.iter().zip(boxes.iter()).zip(classes.iter()) {
+        if kept.len() < options.max_count && survivors.admit(numbers, class as usize) {
+            kept.push(row);
+        }
+    }
+    Tensor::from_slice(&kept, &[kept.len()])
+}
+
+fn check(boxes: &Tensor, scores: &Tensor, options: &Suppression) -> Result<()> {
+    // An empty JavaScript array has no second axis.
+    let (&[count, 4] | &[count @ 0]) = boxes.shape() else {
+        bail!(Shape, "boxes must have shape [n, 4], got {}", Shown(boxes.shape()));
+    };
+    for (name, tensor) in [("scores", Some(scores)), ("classes", options.classes.as_ref())] {
+        if let Some(tensor) = tensor.filter(|tensor| tensor.shape() != [count]) {
+            bail!(Shape, "{name} must have shape [{count}], one for each box, got {}", Shown(tensor.shape()));
+        }
+    }
+    let iou = options.iou_threshold;
+    ensure!((0.0..=1.0).contains(&iou), Argument, "iouThreshold must be from 0 to 1, got {}", Scalar::Number(iou));
+    let is_nan = options.score_threshold.is_some_and(|threshold| threshold.to_f64().is_nan());
+    ensure!(!is_nan, Argument, "scoreThreshold must be a number, got NaN");
+    Ok(())
+}
+
+/// The rows whose scores count, best first.
+fn candidates(scores: &Tensor, threshold: Option<Scalar>) -> Result<Tensor> {
+    let Some(threshold) = threshold else { return scores.argsort(0, true) };
+    let over = Predicate { condition: Condition::Gt, operand: Operand::Scalar(threshold), eps: 0.0 };
+    let (scores, rows) = scores.choose_indexed(&over)?;
+    rows.take(&Operand::Tensor(scores.argsort(0, true)?), None)
+}

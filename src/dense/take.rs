@@ -1,0 +1,133 @@
+//! Reading and writing by index: `take`, `takeAlongAxis`, `put` and `scatterAdd`. No view is copied for them.
+
+use super::{Operand, Tensor};
+use crate::buffer::Buffer;
+use crate::cpu::BLOCK;
+use crate::cpu::indexed::Picks;
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::layout::shape::{self, Shown};
+use crate::layout::walk::Walk;
+use crate::operation::Scatter;
+
+/// `take` replaces one axis, or with none the whole shape, with the shape of the indices.
+pub struct TakePlan {
+    pub axis: Option<usize>,
+    /// Of the result.
+    pub shape: Vec<usize>,
+}
+
+impl TakePlan {
+    pub fn new(shape: &[usize], index_shape: &[usize], axis: Option<i64>) -> Result<TakePlan> {
+        let axis = axis.map(|axis| shape::resolve_axis(axis, shape.len())).transpose()?;
+        let (before, after) = axis.map_or((&[][..], &[][..]), |axis| (&shape[..axis], &shape[axis + 1..]));
+        let shape = [before, index_shape, after].concat();
+        shape::check_rank(shape.len())?;
+        Ok(TakePlan { axis, shape })
+    }
+}
+
+/// The axis and the result's shape of `takeAlongAxis`. On the other axes, the tensor and the indices broadcast.
+pub fn along_axis_shape(shape: &[usize], index_shape: &[usize], axis: i64) -> Result<(usize, Vec<usize>)> {
+    let axis = shape::resolve_axis(axis, shape.len())?;
+    let mut others = shape.to_vec();
+    others[axis] = 1;
+    match shape::broadcast(&others, index_shape) {
+        Ok(result) if shape.len() == index_shape.len() => Ok((axis, result)),
+        _ => bail!(Shape, "indices of shape {} do not fit {} beside axis {axis}", Shown(index_shape), Shown(shape)),
+    }
+}
+
+/// The cells that indices name, as [`Picks`] has them. `origins` and `indices` have one shape.
+struct Cells {
+    origins: Layout,
+    indices: Tensor,
+    stride: isize,
+    run: usize,
+    /// Of all the cells.
+    shape: Vec<usize>,
+}
+
+impl Cells {
+    fn picks(&self) -> Result<Picks<'_>> {
+        let positions = Buffer::of(DType::Int32, self.indices.size().min(BLOCK))?;
+        let (origins, indices) = (Walk::new(&self.origins), self.indices.reader(DType::Int32)?);
+        Ok(Picks { origins, indices, stride: self.stride, run: self.run, positions })
+    }
+}
+
+impl Tensor {
+    pub fn take(&self, indices: &Operand, axis: Option<i64>) -> Result<Tensor> {
+        self.gather(&self.cells(indices, axis)?)
+    }
+
+    pub fn take_along_axis(&self, indices: &Operand, axis: i64) -> Result<Tensor> {
+        let (axis, shape) = along_axis_shape(self.shape(), indices.tensor().map_or(&[], Tensor::shape), axis)?;
+        let indices = indices.positions(self.shape()[axis])?.broadcast_to(&shape)?;
+        let origins = self.layout.narrowed(axis, 0, 1).broadcast_to(&shape)?;
+        self.gather(&Cells { origins, indices, stride: self.layout.strides()[axis], run: 1, shape })
+    }
+
+    /// `put` and `scatterAdd`. Everything that can fail is done before the first element changes.
+    pub fn scatter(&self, how: Scatter, indices: &Operand, values: &Operand, axis: Option<i64>) -> Result<()> {
+        self.check_writable()?;
+        let indices = match indices {
+            Operand::Tensor(indices) => &Operand::Tensor(indices.apart_from(self)?),
+            other => other,
+        };
+        let cells = self.cells(indices, axis)?;
+        let values = values.written_as(self.dtype)?.apart_from(self)?;
+        let values = values.without_leading_ones(cells.shape.len()).broadcast_to(&cells.shape)?;
+        if values.size() != 0 {
+            cells.picks()?.scatter(how, &mut values.reader(self.dtype)?, &mut self.data.borrow_mut());
+        }
+        Ok(())
+    }
+
+    fn gather(&self, cells: &Cells) -> Result<Tensor> {
+        let count = shape::stored_count(self.dtype, &cells.shape)?;
+        let mut taken = Buffer::of(self.dtype, count)?;
+        if count != 0 {
+            cells.picks()?.gather(self.dtype, &self.data.borrow(), &mut taken);
+        }
+        Tensor::from_buffer(taken, self.dtype, &cells.shape)
+    }
+
+    fn cells(&self, indices: &Operand, axis: Option<i64>) -> Result<Cells> {
+        let TakePlan { axis, shape } = TakePlan::new(self.shape(), indices.tensor().map_or(&[], Tensor::shape), axis)?;
+        let indices = indices.positions(axis.map_or(self.size(), |axis| self.shape()[axis]))?;
+        shape::element_count(&shape)?;
+        let Some(axis) = axis else { return self.flat_cells(indices, shape) };
+        // The last axes make up a run for as long as their elements are neighbours.
+        let (mut end, mut run) = (self.rank(), 1usize);
+        while end > axis + 1 && (self.shape()[end - 1] == 1 || self.layout.strides()[end - 1] == run as isize) {
+            end -= 1;
+            run *= self.shape()[end];
+        }
+        let count = indices.size();
+        let origins = Layout::from_fn(end, self.layout.offset(), &|own| {
+            if own == axis { (count, 0) } else { self.layout.axis(own) }
+        });
+        let spread = Layout::from_fn(end, indices.layout.offset(), &|own| (origins.shape()[own], (own == axis).into()));
+        Ok(Cells { origins, indices: indices.with_layout(spread), stride: self.layout.strides()[axis], run, shape })
+    }
+
+    /// Where no one stride leads through all the elements, flat indices become offsets by way of their coordinates.
+    fn flat_cells(&self, mut indices: Tensor, shape: Vec<usize>) -> Result<Cells> {
+        let axes = self.layout.merged_axes();
+        let stride = if let [(_, stride)] = axes[..] { stride } else { 1 };
+        if axes.len() > 1 {
+            indices = indices.copy()?;
+            for index in &mut indices.data.borrow_mut().slice_mut::<i32>()[..indices.size()] {
+                let mut rest = std::mem::take(index) as usize;
+                for &(length, stride) in axes.iter().rev() {
+                    *index += (rest % length) as i32 * stride as i32;
+                    rest /= length;
+                }
+            }
+        }
+        let origins = Layout::from_fn(1, self.layout.offset(), &|_| (indices.size(), 0));
+        Ok(Cells { origins, indices, stride, run: 1, shape })
+    }
+}
