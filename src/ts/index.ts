@@ -1,5 +1,6 @@
 // Everything that the package exports. What is released here stays.
 
+export { type Batch, type BatchOptions, batches, type Epoch, type Loader } from './batches/index.js';
 export { concat, div, stack, sub } from './combine.js';
 export type { BinaryCondition, Condition, ConditionOptions, UnaryCondition } from './condition.js';
 export { ravelIndex, unravelIndex } from './coordinates.js';

@@ -1,0 +1,165 @@
+// Batches of samples that carry their ids. The core lays out each epoch; this takes the rows and minds the lifetimes.
+import * as core from '#core';
+import type { DTypeOf, IntegerArray } from '../data.js';
+import type { DType, IntegerDType } from '../dtype.js';
+import { fail } from '../error.js';
+import { full, tensor } from '../make.js';
+import { oneOf, readOptions } from '../options.js';
+import { call } from '../runtime/call.js';
+import type { Handle } from '../runtime/handle.js';
+import { Resource, scope } from '../runtime/scopes.js';
+import type { Indices, Mask, Tensor } from '../tensor.js';
+import { type Batched, type Held, type Samples, Sources, takeRows } from './sources.js';
+
+const LAST_BATCHES = ['partial', 'discard', 'pad', 'rollOver'] as const;
+const OPTIONS = ['batchSize', 'shuffle', 'seed', 'lastBatch', 'parts', 'part'] as const;
+
+/** An id for each sample. */
+type Ids = Tensor<IntegerDType> | IntegerArray | readonly number[] | readonly bigint[];
+
+/** The options of {@link batches}. */
+export interface BatchOptions {
+  /** The rows in a batch. */
+  batchSize: number;
+  /** Gives each epoch an order of its own. */
+  shuffle?: boolean | undefined;
+  /** A whole number that makes the shuffled orders the same on every host and in every release. */
+  seed?: number | bigint | undefined;
+  /** Rows too few for a batch make a short one (the default), are dropped, are filled up, or open the next epoch. */
+  lastBatch?: (typeof LAST_BATCHES)[number] | undefined;
+  /** How many workers share the samples. Default 1. */
+  parts?: number | undefined;
+  /** Which worker this is, from 0. It gets every `parts`-th row of each epoch. */
+  part?: number | undefined;
+}
+
+/** Some samples, copied out, and which ones they are. */
+export interface Batch<Data = Tensor, Label = Tensor | undefined, Id extends DType = IntegerDType> {
+  /** The rows of the loader's `data`. */
+  data: Data;
+  /** The rows of the loader's `label`, if it has one. */
+  label: Label;
+  /** The id of each sample, or where the loader has no `ids`, its row number. */
+  index: Tensor<Id>;
+  /** The row number of each sample. */
+  rows: Indices;
+  /** How many rows at the end are filler. */
+  pad: number;
+  /** False for the filler rows. */
+  valid: Mask;
+  /** Disposes every tensor of the batch. */
+  dispose(): void;
+}
+
+/** The batches of one epoch. */
+export interface Epoch<B = Batch> extends Iterable<B> {
+  /** How many batches it has. */
+  readonly length: number;
+}
+
+/** Iterates its current epoch; running to the end of one starts the next. No scope disposes it. */
+export interface Loader<B = Batch> extends Epoch<B>, Resource {
+  /** Epoch `n`, counted from 0. Iterating it leaves the current epoch as it is. */
+  epoch(n: number): Epoch<B>;
+}
+
+class BatchLoader extends Resource implements Loader<unknown> {
+  readonly #sources = new Sources();
+  readonly #data: Held;
+  readonly #label: Held | undefined;
+  readonly #ids: Handle | undefined;
+  readonly #batchSize: number;
+  /** What the core lays out an epoch from. */
+  readonly #settings: unknown[];
+  #current = 0;
+  #isDisposed = false;
+
+  constructor(sources: unknown, options: unknown) {
+    super();
+    const { data, label, ids } = readOptions('batches', sources, ['data', 'label', 'ids']);
+    const { batchSize, shuffle, seed, lastBatch, parts, part } = readOptions('batches', options, OPTIONS);
+    const ending = oneOf('batches', 'lastBatch', lastBatch, LAST_BATCHES);
+    const drawnSeed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
+    try {
+      this.#data = this.#sources.hold('data', data);
+      this.#label = label === undefined ? undefined : this.#sources.hold('label', label);
+      this.#ids = ids === undefined ? undefined : this.#sources.holdIds(ids);
+      this.#settings = [this.#sources.rows, batchSize, ending, parts, part, shuffle, seed, drawnSeed];
+      this.#extent('batches', 0);
+    } catch (error) {
+      this.#sources.dispose();
+      throw error;
+    }
+    this.#batchSize = Number(batchSize);
+  }
+
+  get isDisposed(): boolean {
+    return this.#isDisposed;
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    this.#sources.dispose();
+  }
+
+  get length(): number {
+    return this.epoch(this.#current).length;
+  }
+
+  epoch(n: number): Epoch<unknown> {
+    const [rows, pad] = this.#extent('epoch', n);
+    return { length: Math.ceil(rows / this.#batchSize), [Symbol.iterator]: () => this.#batches(n, pad) };
+  }
+
+  *[Symbol.iterator](): Iterator<unknown> {
+    const epoch = this.#current;
+    yield* this.epoch(epoch);
+    this.#current = Math.max(this.#current, epoch + 1);
+  }
+
+  #checkNotDisposed(name: string): void {
+    if (this.#isDisposed) fail('DISPOSED', name, 'the loader was disposed');
+  }
+
+  /** How many rows an epoch's batches have, and how many of them are filler. */
+  #extent(name: string, epoch: number): [rows: number, pad: number] {
+    this.#checkNotDisposed(name);
+    return call(name, core.epoch_extent, ...this.#settings, epoch);
+  }
+
+  *#batches(epoch: number, pad: number): Generator<unknown> {
+    // A JS array, so that a loop that is left early has nothing to free.
+    const order = call<Int32Array>('batches', core.epoch_order, ...this.#settings, epoch);
+    for (let start = 0; start < order.length; start += this.#batchSize) {
+      this.#checkNotDisposed('batches');
+      const end = start + this.#batchSize;
+      // The scope frees a half-made batch if memory runs out.
+      yield scope(() => this.#batch(order.subarray(start, end), end < order.length ? 0 : pad));
+    }
+  }
+
+  #batch(numbers: Int32Array, pad: number): unknown {
+    const rows = tensor(numbers);
+    const valid = full(rows.shape, true);
+    if (pad > 0) valid.view({ start: -pad }).assign(false);
+    const made: Handle[] = [rows, valid];
+    const data = takeRows(this.#data, rows, made);
+    const label = this.#label && takeRows(this.#label, rows, made);
+    const index = this.#ids ? (takeRows(this.#ids, rows, made) as Tensor) : rows.clone();
+    const dispose = (): void => {
+      for (const each of [...made, index]) each.dispose();
+    };
+    return Object.defineProperty({ data, label, index, rows, pad, valid }, 'dispose', { value: dispose });
+  }
+}
+
+/**
+ * Cuts samples into batches, each of which says which samples it has: through shuffling, padding and sharding.
+ * The loader holds its own references to the tensors.
+ */
+export function batches<Data extends Samples, Label extends Samples | undefined = undefined, Id extends Ids = Indices>(
+  sources: { data: Data; label?: Label; ids?: Id | undefined },
+  options: BatchOptions,
+): Loader<Batch<Batched<Data>, Batched<Label>, Id extends readonly number[] ? 'int32' : DTypeOf<Id>>> {
+  return new BatchLoader(sources, options) as Loader<never>;
+}

@@ -1,0 +1,103 @@
+// The tensors that a loader takes its batches from.
+import * as core from '#core';
+import type { DTypeOf, TensorData } from '../data.js';
+import { dtypeCode } from '../dtype.js';
+import { describe, fail } from '../error.js';
+import { take } from '../ops/ranking.js';
+import { view } from '../ops/views.js';
+import { isRecord } from '../options.js';
+import { call } from '../runtime/call.js';
+import { Handle } from '../runtime/handle.js';
+import { isTypedArray, operand } from '../runtime/host-data.js';
+import { unscoped } from '../runtime/scopes.js';
+import type { Indices, Tensor } from '../tensor.js';
+
+/** A dense or a sparse tensor. */
+interface HostTensor {
+  /** Tells it from a tensor on a device. */
+  readonly kind: 'dense' | 'sparse';
+}
+
+/** Samples along axis 0: a dense tensor, a sparse one, an array, or a record of them. */
+export type Samples = HostTensor | TensorData | { readonly [name: string]: HostTensor | TensorData };
+
+/** A batch's part of some samples. */
+export type Batched<S> = S extends HostTensor | undefined
+  ? S
+  : S extends TensorData
+    ? Tensor<DTypeOf<S>>
+    : { -readonly [Name in keyof S]: Batched<S[Name]> };
+
+/** @internal One tensor, or several by name. */
+export type Held = Handle | [name: string, tensor: Handle][];
+
+/** Whether an object is `{ data, shape }` or the like, and so one array and not a record of them. */
+function describesOneArray(value: object): boolean {
+  const { data, shape, dims } = value as Record<string, unknown>;
+  return (isTypedArray(data) || Array.isArray(data)) && Array.isArray(shape ?? dims);
+}
+
+/** @internal A loader's own references to its tensors, which all have one number of rows. */
+export class Sources {
+  #tensors: Handle[] = [];
+  #firstName = '';
+
+  get rows(): number {
+    return this.#tensors[0].shape[0];
+  }
+
+  hold(name: string, samples: unknown): Held {
+    if (!isRecord(samples) || describesOneArray(samples)) return this.#holdOne(name, samples);
+    const entries = Object.entries(samples);
+    if (entries.length === 0) fail('ARGUMENT', 'batches', `${name} is a record with no tensors in it`);
+    return entries.map(([key, each]) => [key, this.#holdOne(`${name}.${key}`, each)]);
+  }
+
+  /** Plain numbers become int32, like every other index. */
+  holdIds(ids: unknown): Handle {
+    const arePlain = Array.isArray(ids) && typeof ids[0] !== 'bigint' && typeof ids[0] !== 'boolean';
+    const held = this.#holdOne('ids', ids, arePlain ? dtypeCode('batches', 'int32') : undefined);
+    if (!held.dtype.includes('int'))
+      fail('DTYPE', 'batches', `ids must be integers, not ${held.dtype}; convert them with astype`);
+    if (held.ndim !== 1)
+      fail('SHAPE', 'batches', `ids must have one axis, but its shape is [${held.shape.join(', ')}]`);
+    return held;
+  }
+
+  #holdOne(name: string, source: unknown, dtype?: number): Handle {
+    const held = unscoped(() => reference(name, source, dtype));
+    if (this.#tensors.push(held) === 1) this.#firstName = name;
+    if (held.ndim === 0) fail('SHAPE', 'batches', `${name} is 0-d, but samples lie along axis 0`);
+    if (held.shape[0] !== this.rows) {
+      fail('SHAPE', 'batches', `${name} has ${held.shape[0]} rows, but ${this.#firstName} has ${this.rows}`);
+    }
+    return held;
+  }
+
+  dispose(): void {
+    for (const tensor of this.#tensors) tensor.dispose();
+  }
+}
+
+function reference(name: string, source: unknown, dtype: number | undefined): Handle {
+  if (Handle.is(source)) {
+    Handle.storageOf('batches', source);
+    const { kind } = source as Partial<HostTensor>;
+    if (kind === 'dense' || kind === 'sparse') return view(source, []);
+  } else if (typeof source === 'object' && source !== null) {
+    return call('batches', core.make, operand(source), false, undefined, dtype);
+  }
+  return fail(
+    'ARGUMENT',
+    'batches',
+    `${name} must be a dense tensor, a sparse one or an array, but got ${describe(source)}`,
+  );
+}
+
+/** @internal These rows of one tensor or of each in a record. Each new tensor is also added to `made`. */
+export function takeRows(held: Held, rows: Indices, made: Handle[]): unknown {
+  if (Array.isArray(held)) return Object.fromEntries(held.map(([name, each]) => [name, takeRows(each, rows, made)]));
+  const taken = take<Handle>('take', held, rows, { axis: 0 });
+  made.push(taken);
+  return taken;
+}
