@@ -26,6 +26,7 @@ pub mod layout;
 pub mod cpu;
 
 pub mod dense;
+pub mod sparse;
 
 pub mod batch;
 

@@ -2,8 +2,13 @@
 import { readFileSync } from 'node:fs';
 
 /** @param {string} path under node_modules */
+function readText(path) {
+  return readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), 'utf8');
+}
+
+/** @param {string} path under node_modules */
 function readJson(path) {
-  return JSON.parse(readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), 'utf8'));
+  return JSON.parse(readText(path));
 }
 
 /**
@@ -23,5 +28,18 @@ export function handwrittenDigits() {
   return {
     pixels: new Uint8Array(shades.map((shade) => Math.round(255 * shade))),
     labels: Int32Array.from(byDigit.flatMap((images, digit) => Array(images.length / 784).fill(digit))),
+  };
+}
+
+/** The flights between US airports in 2008, by the Bureau of Transportation Statistics. Airports are numbered. */
+export function airportRoutes() {
+  const [, ...lines] = readText('vega-datasets/data/flights-airport.csv').trim().split('\n');
+  const routes = lines.map((line) => line.split(','));
+  const airports = [...new Set(routes.flatMap((route) => route.slice(0, 2)))].sort();
+  return {
+    airports,
+    origins: Int32Array.from(routes, (route) => airports.indexOf(route[0])),
+    destinations: Int32Array.from(routes, (route) => airports.indexOf(route[1])),
+    flights: Float64Array.from(routes, (route) => Number(route[2])),
   };
 }

@@ -60,3 +60,20 @@ export function sensorReadings() {
     return 15 + sensor - 6 * Math.cos((2 * Math.PI * minute) / 1440) + random();
   });
 }
+
+/** 2,000 users give 1 to 5 stars to 30 of 400 films. A user likes one genre, and film `f` has genre `f % 8`. */
+export function filmRatings() {
+  const random = seededRandom(60606);
+  const [shape, each] = [[2000, 400], 30];
+  const users = new Int32Array(shape[0] * each).map((_, rating) => rating / each);
+  // Steps of at least one keep a user from rating a film twice.
+  let film = 0;
+  const films = users.map(() => {
+    film = (film + 1 + Math.floor(13 * random())) % shape[1];
+    return film;
+  });
+  const stars = Float64Array.from(users, (user, rating) => {
+    return films[rating] % 8 === user % 8 ? 4 + Math.floor(2 * random()) : 1 + Math.floor(3 * random());
+  });
+  return { shape, users, films, stars };
+}

@@ -179,7 +179,18 @@ from_value!(bool, "true or false", Value::Scalar(Scalar::Bool(value)) => value);
 from_value!(f64, "a number", Value::Scalar(Scalar::Number(value)) => value);
 from_value!(Scalar, "a number, a bigint or a boolean", Value::Scalar(value) => value);
 from_value!(String, "a string", Value::Text(text) => text);
-from_value!(Tensor, "a dense tensor or an array", Value::Dense(tensor) | Value::Literal(tensor) => tensor);
+
+/// A sparse tensor stands for its dense form.
+impl FromValue for Tensor {
+    #[inline]
+    fn from_value(value: Value, name: &str) -> Result<Tensor> {
+        match value {
+            Value::Dense(tensor) | Value::Literal(tensor) => Ok(tensor),
+            Value::Sparse(tensor) => tensor.to_dense(),
+            other => Err(other.mismatch(name, "a tensor or an array")),
+        }
+    }
+}
 
 impl FromValue for Value {
     fn from_value(value: Value, _: &str) -> Result<Value> {

@@ -2,10 +2,11 @@
 
 use crate::dense::{Operand, Tensor};
 use crate::operation::{Binary, Join, Total, Unary};
+use crate::sparse::HostTensor;
 
 exports! {
     fn binary(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Sparse], tensor => {
             let operation = args.choice("the operation", Binary::ALL)?;
             tensor.binary(operation, &args.read("the operand")?, args.flag("whether it is reversed")?)?
         })
@@ -24,7 +25,7 @@ exports! {
     }
 
     fn unary(args) {
-        on_receiver!(args, [Dense], tensor => tensor.unary(args.choice("the operation", Unary::ALL)?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.unary(args.choice("the operation", Unary::ALL)?)?)
     }
 
     fn clip(args) {
@@ -48,11 +49,15 @@ exports! {
     }
 
     fn matmul(args) {
-        on_receiver!(args, [Dense], tensor => tensor.matmul(&args.read("the operand")?)?)
+        match (args.read("the receiver")?, args.read("the operand")?) {
+            (HostTensor::Sparse(left), right) => left.matmul(&right)?,
+            (HostTensor::Dense(left), HostTensor::Sparse(right)) => HostTensor::Dense(right.premultiplied(&left)?),
+            (HostTensor::Dense(left), HostTensor::Dense(right)) => HostTensor::Dense(left.matmul(&right)?),
+        }
     }
 
     fn join(args) {
         let join = args.choice("the join", Join::ALL)?;
-        Tensor::join(join, &args.read::<Vec<Tensor>>("the tensors")?, args.axis_or(0)?)?
+        HostTensor::join(join, &args.read::<Vec<_>>("the tensors")?, args.axis_or(0)?)?
     }
 }

@@ -26,7 +26,7 @@ impl FromValue for Spec {
 }
 
 fn viewed(args: &mut Args, read: fn(&mut Args) -> Result<View>) -> Result<Value> {
-    Ok(on_receiver!(args, [Dense], tensor => tensor.view(&read(args)?)?))
+    Ok(on_receiver!(args, [Dense, Sparse], tensor => tensor.view(&read(args)?)?))
 }
 
 exports! {
@@ -52,11 +52,11 @@ exports! {
     }
 
     fn get(args) {
-        on_receiver!(args, [Dense], tensor => tensor.get(&args.index()?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.get(&args.index()?)?)
     }
 
     fn item(args) {
-        on_receiver!(args, [Dense], tensor => tensor.item()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.item()?)
     }
 
     fn elements(args) {
@@ -84,23 +84,23 @@ exports! {
     }
 
     fn reshape(args) {
-        on_receiver!(args, [Dense], tensor => tensor.reshape(&args.lengths()?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.reshape(&args.lengths()?)?)
     }
 
     fn copy(args) {
-        on_receiver!(args, [Dense], tensor => tensor.copy()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.copy()?)
     }
 
     fn astype(args) {
-        on_receiver!(args, [Dense], tensor => tensor.astype(args.read("dtype")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.astype(args.read("dtype")?)?)
     }
 
     fn set(args) {
-        on_receiver!(args, [Dense], tensor => tensor.set(&args.index()?, args.read("the value")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.set(&args.index()?, args.read("the value")?)?)
     }
 
     fn assign(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Sparse], tensor => {
             tensor.assign(&args.read("the value")?, args.read::<Option<_>>("where")?.as_ref())?
         })
     }

@@ -6,45 +6,45 @@ use crate::cpu::extremes::Search;
 use crate::dense::{self, Operand, Question, Tensor, Wanted};
 use crate::error::Result;
 
-fn search(args: &mut Args) -> Result<Search> {
+pub fn search(args: &mut Args) -> Result<Search> {
     Ok(Search { extreme: args.choice("the extreme", &[Extreme::Max, Extreme::Min])?, skip_nan: args.flag("skipNaN")? })
 }
 
 exports! {
     fn compare(args) {
-        on_receiver!(args, [Dense], tensor => tensor.compare(&args.predicate()?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.compare(&args.predicate()?)?)
     }
 
     fn matches(args) {
-        on_receiver!(args, [Dense], tensor => tensor.matches(&args.predicate()?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.matches(&args.predicate()?)?)
     }
 
     fn between(args) {
-        on_receiver!(args, [Dense], tensor => tensor.between(&args.read("lo")?, &args.read("hi")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.between(&args.read("lo")?, &args.read("hi")?)?)
     }
 
     fn is_close(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Sparse], tensor => {
             tensor.is_close(&args.read("the operand")?, Tolerance::new(args.read("rtol")?, args.read("atol")?)?)?
         })
     }
 
     fn is_in(args) {
-        on_receiver!(args, [Dense], tensor => tensor.is_in(&args.read("the values")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.is_in(&args.read("the values")?)?)
     }
 
     fn logic(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Sparse], tensor => {
             tensor.logic(args.choice("the operation", &[Logic::And, Logic::Or, Logic::Xor])?, &args.read("the operand")?)?
         })
     }
 
     fn not(args) {
-        on_receiver!(args, [Dense], tensor => tensor.not()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.not()?)
     }
 
     fn equals(args) {
-        on_receiver!(args, [Dense], tensor => tensor.equals(&args.read("the operand")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.equals(&args.read("the operand")?)?)
     }
 
     fn ask(args) {
@@ -95,19 +95,19 @@ exports! {
     }
 
     fn filter(args) {
-        on_receiver!(args, [Dense], tensor => tensor.filter(&args.read("the mask")?, args.read("axis")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.filter(&args.read("the mask")?, args.read("axis")?)?)
     }
 
     fn flatnonzero(args) {
-        on_receiver!(args, [Dense], tensor => tensor.flatnonzero()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.flatnonzero()?)
     }
 
     fn nonzero(args) {
-        on_receiver!(args, [Dense], tensor => tensor.nonzero()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.nonzero()?)
     }
 
     fn argwhere(args) {
-        on_receiver!(args, [Dense], tensor => tensor.argwhere()?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.argwhere()?)
     }
 
     fn select(args) {

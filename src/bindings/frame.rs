@@ -35,6 +35,7 @@ mod tag {
     pub const ERROR: u32 = 10;
     /// This and each later tag is a handle: a resident, a count, and that many words which JavaScript hands back.
     pub const DENSE: u32 = 11;
+    pub const SPARSE: u32 = 12;
 }
 
 /// Where the elements that JavaScript sends came from, if not from a typed array of their dtype.
@@ -143,6 +144,7 @@ impl<'a> Words<'a> {
                 let (resident, words) = (residents::get(self.word()), self.counted());
                 match (tag, resident) {
                     (tag::DENSE, Resident::Dense(data)) => Value::Dense(read_strided(data, words)),
+                    (tag::SPARSE, Resident::Sparse(store)) => Value::Sparse(super::sparse::from_words(store, words)),
                     _ => bail!(Disposed, "the tensor's data is gone"),
                 }
             }
@@ -166,8 +168,8 @@ impl<'a> Words<'a> {
     }
 }
 
-const IS_VIEW: u32 = 1;
-const READ_ONLY: u32 = 2;
+pub const IS_VIEW: u32 = 1;
+pub const READ_ONLY: u32 = 2;
 
 /// Every handle's words start with the dtype, the flags, the rank and the shape, which TypeScript reads too.
 /// Those of a strided tensor go on with the strides and the offset.
@@ -223,6 +225,11 @@ impl Writer<'_> {
             }
             Value::Dense(tensor) | Value::Literal(tensor) => {
                 self.strided(tag::DENSE, residents::number(Resident::Dense(tensor.data.clone()))?, &tensor);
+            }
+            Value::Sparse(tensor) => {
+                let words = super::sparse::to_words(&tensor);
+                self.push(&[tag::SPARSE, residents::number(Resident::Sparse(tensor.store))?, words.len() as u32]);
+                self.push(&words);
             }
             Value::Elements(tensor) => {
                 let address = tensor.elements::<u8>().as_ptr() as u32;

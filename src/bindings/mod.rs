@@ -35,6 +35,7 @@ mod finding;
 mod frame;
 mod ranking;
 mod residents;
+mod sparse;
 mod value;
 
 pub use args::{Args, FromValue};

@@ -5,7 +5,7 @@ use crate::operation::{BoxFormat, Scatter, Side};
 
 exports! {
     fn take(args) {
-        on_receiver!(args, [Dense], tensor => tensor.take(&args.read("the indices")?, args.read("axis")?)?)
+        on_receiver!(args, [Dense, Sparse], tensor => tensor.take(&args.read("the indices")?, args.read("axis")?)?)
     }
 
     fn take_along_axis(args) {
@@ -13,7 +13,7 @@ exports! {
     }
 
     fn scatter(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Sparse], tensor => {
             let how = args.choice("the write", Scatter::ALL)?;
             tensor.scatter(how, &args.read("the indices")?, &args.read("the values")?, args.read("axis")?)?
         })

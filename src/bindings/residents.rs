@@ -3,6 +3,7 @@
 use crate::buffer::{self, Buffer};
 use crate::dense::Shared;
 use crate::error::Result;
+use crate::sparse::{SharedStore, Store};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -12,12 +13,17 @@ pub enum Resident {
     /// A free number, and the next one.
     Vacant(Option<u32>),
     Dense(Shared),
+    Sparse(SharedStore),
 }
 
 impl Resident {
     /// Whether both are the same data.
     fn is(&self, other: &Resident) -> bool {
-        matches!((self, other), (Resident::Dense(a), Resident::Dense(b)) if Rc::ptr_eq(a, b))
+        match (self, other) {
+            (Resident::Dense(a), Resident::Dense(b)) => Rc::ptr_eq(a, b),
+            (Resident::Sparse(a), Resident::Sparse(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
     }
 }
 
@@ -73,20 +79,37 @@ pub fn number(resident: Resident) -> Result<u32> {
     })
 }
 
-fn with_bytes(id: u32, look: fn(&[u8]) -> usize) -> usize {
-    RESIDENTS.with_borrow(|residents| match &residents.all[id as usize] {
-        Resident::Dense(data) => look(data.borrow().bytes()),
-        Resident::Vacant(_) => 0,
-    })
+/// The number of a new plain buffer, or -1 if there was no room.
+fn admit(buffer: Result<Buffer>) -> i32 {
+    let resident = buffer.map(|buffer| Resident::Dense(Rc::new(RefCell::new(buffer))));
+    resident
+        .and_then(|resident| RESIDENTS.with_borrow_mut(|residents| residents.insert(resident)))
+        .map_or(-1, |id| id as i32)
+}
+
+fn peek(id: u32) -> Resident {
+    RESIDENTS.with_borrow(|residents| residents.all[id as usize].clone())
 }
 
 /// A new buffer for JavaScript to fill, or -1 if there is no room.
 #[wasm_bindgen]
 pub fn allocate(bytes: u32) -> i32 {
-    let resident = Buffer::new(bytes.into()).map(|buffer| Resident::Dense(Rc::new(RefCell::new(buffer))));
-    resident
-        .and_then(|resident| RESIDENTS.with_borrow_mut(|residents| residents.insert(resident)))
-        .map_or(-1, |id| id as i32)
+    admit(Buffer::new(bytes.into()))
+}
+
+/// A new buffer with all of a sparse store, for JavaScript to copy out, or -1 if there is no room.
+#[wasm_bindgen]
+pub fn pack_store(id: u32) -> i32 {
+    if let Resident::Sparse(store) = peek(id) { admit(store.borrow_mut().pack()) } else { -1 }
+}
+
+/// Turns a buffer that [`pack_store`] wrote back into the store, under the same number, if there is room.
+#[wasm_bindgen]
+pub fn unpack_store(id: u32) -> bool {
+    let Resident::Dense(packed) = peek(id) else { return false };
+    let Ok(store) = Store::unpack(packed.borrow().slice()) else { return false };
+    RESIDENTS.with_borrow_mut(|residents| residents.all[id as usize] = Resident::Sparse(Rc::new(RefCell::new(store))));
+    true
 }
 
 #[wasm_bindgen]
@@ -98,10 +121,14 @@ pub fn release(id: u32) {
 
 #[wasm_bindgen]
 pub fn resident_address(id: u32) -> usize {
-    with_bytes(id, |bytes| bytes.as_ptr() as usize)
+    if let Resident::Dense(data) = peek(id) { data.borrow().bytes().as_ptr() as usize } else { 0 }
 }
 
 #[wasm_bindgen]
 pub fn resident_bytes(id: u32) -> usize {
-    with_bytes(id, <[u8]>::len)
+    RESIDENTS.with_borrow(|residents| match &residents.all[id as usize] {
+        Resident::Dense(data) => data.borrow().bytes().len(),
+        Resident::Sparse(store) => store.borrow().bytes(),
+        _ => 0,
+    })
 }

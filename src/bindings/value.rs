@@ -4,6 +4,7 @@ use crate::dense::{Answer, Tensor};
 use crate::error::Error;
 use crate::layout::shape::Shown;
 use crate::scalar::Scalar;
+use crate::sparse::SparseTensor;
 
 pub enum Value {
     /// `undefined`.
@@ -13,6 +14,7 @@ pub enum Value {
     Text(String),
     List(Vec<Value>),
     Dense(Tensor),
+    Sparse(SparseTensor),
     /// In only: a plain JavaScript array of elements.
     Literal(Tensor),
     /// Out only: the result of [`Tensor::unpacked`], which JavaScript copies into a typed array.
@@ -32,6 +34,7 @@ impl Value {
             Value::Text(text) => format!("'{}'", text.chars().take(40).collect::<String>()),
             Value::List(_) | Value::Literal(_) | Value::Elements(_) => "an array".into(),
             Value::Dense(tensor) => format!("a {} tensor of shape {}", tensor.dtype, Shown(tensor.shape())),
+            Value::Sparse(tensor) => format!("a sparse {} tensor of shape {}", tensor.dtype, Shown(tensor.shape())),
             Value::Other(description) => description.clone(),
         };
         error!(Argument, "{name} must be {expected}, got {got}")

@@ -8,6 +8,8 @@ import { call } from './runtime/call.js';
 import { Handle } from './runtime/handle.js';
 import { operand, operands } from './runtime/host-data.js';
 import type { CommonDType } from './select.js';
+import type { SparseTensor } from './sparse/tensor.js';
+import type { Against } from './sparse/types.js';
 import type { Operand, Tensor } from './tensor.js';
 
 /** The dtype in which all of a list of tensors meet. */
@@ -17,7 +19,21 @@ export type Joined<Parts extends readonly unknown[]> = Parts extends readonly [i
     ? Promoted<DTypeOf<First>, Extract<Joined<Rest>, DType>>
     : Promoted<DTypeOf<Parts[number]>, DTypeOf<Parts[number]>>;
 
-type Parts = readonly (Tensor | TensorData)[];
+type Parts = readonly (Tensor | SparseTensor | TensorData)[];
+
+type IsSparse = { readonly kind: 'sparse' };
+
+/** Sparse if any part is. */
+type JoinOf<P extends Parts> = [Extract<P[number], IsSparse>] extends [never]
+  ? Tensor<Joined<P>>
+  : SparseTensor<Joined<P>>;
+
+/** Sparse between a sparse tensor and a scalar or another sparse one. */
+type Between<A, B, D extends DType> = A extends IsSparse
+  ? Against<B, D>
+  : B extends IsSparse
+    ? Against<A, D>
+    : Tensor<D>;
 
 const JOINS = { concat: 0, stack: 1 } as const;
 
@@ -32,21 +48,24 @@ function join<R>(name: keyof typeof JOINS, tensors: unknown, options: unknown): 
 }
 
 /** `a - b`, where `a` may be a scalar: `sub(1, x)`. */
-export function sub<A extends Operand, B extends Operand>(a: A, b: B): Tensor<CommonDType<A, B>> {
+export function sub<A extends Operand, B extends Operand>(a: A, b: B): Between<A, B, CommonDType<A, B>> {
   return between('sub', a, b);
 }
 
 /** `a / b`, where `a` may be a scalar: `div(1, x)`. Integers give float64. */
-export function div<A extends Operand, B extends Operand>(a: A, b: B): Tensor<Divided<CommonDType<A, B>>> {
+export function div<A extends Operand, B extends Operand>(
+  a: A,
+  b: B,
+): Between<A, A extends IsSparse ? A : B, Divided<CommonDType<A, B>>> {
   return between('div', a, b);
 }
 
 /** Joins tensors end to end along an axis that they have, the first by default. */
-export function concat<const P extends Parts>(tensors: P, options?: AxisOptions): Tensor<Joined<P>> {
+export function concat<const P extends Parts>(tensors: P, options?: AxisOptions): JoinOf<P> {
   return join('concat', tensors, options);
 }
 
 /** Joins tensors of one shape along a new axis, the first by default. */
-export function stack<const P extends Parts>(tensors: P, options?: AxisOptions): Tensor<Joined<P>> {
+export function stack<const P extends Parts>(tensors: P, options?: AxisOptions): JoinOf<P> {
   return join('stack', tensors, options);
 }

@@ -39,9 +39,14 @@ export interface ConditionOptions {
 export type OperandFor<C extends Condition, Operand> = C extends UnaryCondition ? undefined : Operand;
 
 /** What follows a condition: its operand if it takes one, any `Others`, and the options. */
-export type AfterCondition<C extends Condition, Operand, Others extends unknown[] = []> = C extends UnaryCondition
-  ? [...Others, options?: ConditionOptions] | [operand: undefined, ...Others, options?: ConditionOptions]
-  : [operand: Operand, ...Others, options?: ConditionOptions];
+export type AfterCondition<
+  C extends Condition,
+  Operand,
+  Others extends unknown[] = [],
+  Options = ConditionOptions,
+> = C extends UnaryCondition
+  ? [...Others, options?: Options] | [operand: undefined, ...Others, options?: Options]
+  : [operand: Operand, ...Others, options?: Options];
 
 const NAMED = Object.entries({ ...BINARY_MODES, ...UNARY_MODES });
 const MODES = new Map<unknown, number>([...NAMED, ...NAMED.map(([, mode]) => [mode, mode] as const)]);

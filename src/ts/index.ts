@@ -13,4 +13,7 @@ export { nms } from './nms.js';
 export type { Range, ViewSpec } from './ops/views.js';
 export { keep, scope } from './runtime/scopes.js';
 export { choose, where } from './select.js';
+export { type CooOptions, type CSROptions, coo, fromCSR } from './sparse/make.js';
+export { SparseTensor } from './sparse/tensor.js';
+export type { CSR, SparseObject } from './sparse/types.js';
 export { type Mask, type Operand, Tensor } from './tensor.js';

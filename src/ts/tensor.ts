@@ -49,6 +49,7 @@ import { DENSE, registerKind } from './runtime/frame.js';
 import { Handle } from './runtime/handle.js';
 import { operand } from './runtime/host-data.js';
 import { nest } from './runtime/nested.js';
+import type { SparseTensor } from './sparse/tensor.js';
 
 /** A tensor of booleans, stored as bits. */
 export type Mask = Tensor<'bool'>;
@@ -57,7 +58,7 @@ export type Mask = Tensor<'bool'>;
 export type Indices = Tensor<'int32'>;
 
 /** A scalar, a tensor, or an array in place of a tensor. */
-export type Operand = Scalar | Tensor | TensorData;
+export type Operand = Scalar | Tensor | SparseTensor | TensorData;
 
 /** Indices as a tensor, a typed array or a JS array. A negative one counts from the end. */
 export type IndexArray = Tensor<IntegerDType> | IntegerArray | Nested<number | bigint>;
@@ -175,6 +176,11 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
     return call('astype', core.astype, this, dtypeCode('astype', dtype));
   }
 
+  /** A sparse copy, which stores the elements that differ from `fill`, 0 by default. */
+  toSparse(options?: { fill?: Scalar | undefined }): SparseTensor<D> {
+    return call('toSparse', core.to_sparse, this, readOptions('toSparse', options, ['fill']).fill);
+  }
+
   /** Writes one element. */
   set(index: readonly number[], value: Scalar): this {
     call('set', core.set, this, index, value);
@@ -182,7 +188,7 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   }
 
   /** Writes a scalar, or values that broadcast, over every element, or only `where` a mask is true. */
-  assign(value: Operand, options?: { where?: Mask | TensorData | undefined }): this {
+  assign(value: Operand, options?: { where?: Mask | SparseTensor<'bool'> | TensorData | undefined }): this {
     call('assign', core.assign, this, operand(value), operand(readOptions('assign', options, WHERE).where));
     return this;
   }
@@ -430,7 +436,7 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   // Select by mask
 
   /** NumPy's `x[mask]`: the mask covers the leading axes, so a 1-D one picks rows. With `axis`, it covers that one. */
-  filter(mask: Mask | TensorData, options?: AxisOptions): Tensor<D> {
+  filter(mask: Mask | SparseTensor<'bool'> | TensorData, options?: AxisOptions): Tensor<D> {
     return filter(this, mask, options);
   }
 
@@ -624,7 +630,7 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   }
 
   /** The matrix product. Either side may be a vector, whose axis the result then lacks. */
-  matmul<O extends Tensor | TensorData>(other: O): Tensor<Promoted<D, DTypeOf<O>>> {
+  matmul<O extends Tensor | SparseTensor | TensorData>(other: O): Tensor<Promoted<D, DTypeOf<O>>> {
     return matmul(this, other);
   }
 }

@@ -28,7 +28,8 @@ type Bounded<D extends DType, Bound> = Bound extends null | undefined ? D : Met<
 /** @internal */
 export const BINARY = { add: 0, sub: 1, mul: 2, div: 3, pow: 4, minimum: 5, maximum: 6 } as const;
 const UNARY = { neg: 0, abs: 1, sqrt: 2, exp: 3, log: 4, sigmoid: 5, floor: 6, ceil: 7, round: 8 } as const;
-const TOTALS = { sum: 0, mean: 1 } as const;
+/** @internal */
+export const TOTALS = { sum: 0, mean: 1 } as const;
 
 /** @internal `receiver` and then `other`, or the other way round if `reversed`. */
 export function binary<R>(name: keyof typeof BINARY, receiver: unknown, other: unknown, reversed?: true): R {

@@ -9,7 +9,7 @@ import { operand } from '../runtime/host-data.js';
 const EPS = ['eps'] as const;
 const EPS_ALONG = ['axis', 'keepdims', 'eps'] as const;
 const AXIS = ['axis'] as const;
-const ENDS = { firstIndex: 0, lastIndex: 1 } as const;
+export const ENDS = { firstIndex: 0, lastIndex: 1 } as const;
 
 /**
  * Gives the mode, the operand, and then the call's other arguments. A condition with no operand leaves it out, or has

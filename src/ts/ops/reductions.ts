@@ -3,8 +3,8 @@ import * as core from '#core';
 import { readOptions } from '../options.js';
 import { call } from '../runtime/call.js';
 
-const QUESTIONS = { any: 0, all: 1, none: 2, count: 3 } as const;
-const EXTREMES = { max: 0, argmax: 0, argmaxCoords: 0, min: 1, argmin: 1, argminCoords: 1 } as const;
+export const QUESTIONS = { any: 0, all: 1, none: 2, count: 3 } as const;
+export const EXTREMES = { max: 0, argmax: 0, argmaxCoords: 0, min: 1, argmin: 1, argminCoords: 1 } as const;
 
 const ALONG = ['axis', 'keepdims'] as const;
 const ALONG_SKIPPING = [...ALONG, 'skipNaN'] as const;

@@ -19,6 +19,7 @@ const LIST = 8;
 const ELEMENTS = 9;
 const ERROR = 10;
 export const DENSE = 11;
+export const SPARSE = 12;
 
 /** The most words that a scalar takes. */
 const SCALAR_WORDS = 5;
@@ -175,7 +176,7 @@ function read(call: string): unknown {
     const id = heap[cursor++];
     const words = new Array<number>(heap[cursor++]);
     for (let index = 0; index < words.length; index++) words[index] = heap[cursor++];
-    return new classes[tag](Storage.of(id), tag, words);
+    return new classes[tag](Storage.of(id, tag === SPARSE), tag, words);
   }
   if (tag !== NUMBER) return readRare(call, tag);
   scratch[0] = heap[cursor++];

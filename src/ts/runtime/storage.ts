@@ -24,6 +24,8 @@ class Entry {
   bytes = 0;
   references = 0;
   pinned = false;
+  /** A sparse store changes size, and is packed into one plain buffer to leave wasm memory. */
+  isSparse = false;
   movedOut: Uint8Array | undefined = undefined;
   older: Entry = this;
   newer: Entry = this;
@@ -52,11 +54,13 @@ class Entry {
     residents--;
   }
 
-  /** False where JavaScript has no room either. */
-  moveOut(): boolean {
-    this.movedOut = copyOut(core.resident_address(this.id), this.bytes);
+  /** It stays where there is no room to pack it, or none in JavaScript. */
+  moveOut(): void {
+    const id = this.isSparse ? core.pack_store(this.id) : this.id;
+    if (id < 0) return;
+    this.movedOut = copyOut(core.resident_address(id), core.resident_bytes(id));
+    if (this.isSparse) core.release(id);
     if (this.movedOut) this.leaveWasm();
-    return this.movedOut !== undefined;
   }
 
   free(): void {
@@ -82,7 +86,8 @@ const pinned: Storage[] = [];
 export class Storage {
   readonly #entry = new Entry();
 
-  private constructor(id: number) {
+  private constructor(id: number, isSparse = false) {
+    this.#entry.isSparse = isSparse;
     this.#entry.bytes = core.resident_bytes(id);
     usage.bytes += this.#entry.bytes;
     this.#enterWasm(id);
@@ -90,9 +95,9 @@ export class Storage {
   }
 
   /** The storage of a result: that of an argument which it is a view of, or a new one. */
-  static of(id: number): Storage {
+  static of(id: number, isSparse: boolean): Storage {
     for (const storage of pinned) if (storage.#entry.id === id) return storage;
-    return new Storage(id);
+    return new Storage(id, isSparse);
   }
 
   /** Copies bytes in for the running call. They go when it ends, unless its result refers to them. */
@@ -102,6 +107,7 @@ export class Storage {
 
   /** Ends a call, and keeps to the budget as far as that call's own data allows. */
   static unpinAll(): void {
+    for (let index = 0; index < pinned.length; index++) if (pinned[index].#entry.isSparse) pinned[index].#remeasure();
     moveOutPast(budget);
     for (let storage = pinned.pop(); storage; storage = pinned.pop()) {
       const entry = storage.#entry;
@@ -119,11 +125,21 @@ export class Storage {
     if (entry.bytes >= WORTH_A_FINALIZER) collected.register(this, entry, entry);
   }
 
+  #remeasure(): void {
+    const entry = this.#entry;
+    const bytes = core.resident_bytes(entry.id);
+    if (bytes >= WORTH_A_FINALIZER && entry.bytes < WORTH_A_FINALIZER) collected.register(this, entry, entry);
+    if (bytes < WORTH_A_FINALIZER && entry.bytes >= WORTH_A_FINALIZER) collected.unregister(entry);
+    usage.bytes += bytes - entry.bytes;
+    usage.wasmBytes += bytes - entry.bytes;
+    entry.bytes = bytes;
+  }
+
   /** Keeps the data in wasm memory until the running call ends, and gives its number there. */
   pin(call: string): number {
     const entry = this.#entry;
     if (entry.pinned) return entry.id;
-    if (entry.movedOut) this.#enterWasm(copyIn(call, entry.movedOut));
+    if (entry.movedOut) this.#enterWasm((entry.isSparse ? copyStoreIn : copyIn)(call, entry.movedOut));
     entry.makeNewest();
     entry.pinned = true;
     pinned.push(this);
@@ -144,7 +160,11 @@ export class Storage {
 /** Moves data out, oldest first, and says whether any went. */
 function moveOutPast(limit: number): boolean {
   const before = residents;
-  while (usage.wasmBytes + residents * BOOKKEEPING_BYTES > limit && !ring.newer.pinned && ring.newer.moveOut());
+  for (let next = ring.newer; usage.wasmBytes + residents * BOOKKEEPING_BYTES > limit && !next.pinned; ) {
+    const entry = next;
+    next = entry.newer;
+    entry.moveOut();
+  }
   return residents < before;
 }
 
@@ -159,6 +179,13 @@ function copyIn(call: string, bytes: Uint8Array): number {
   if (id < 0) fail('OUT_OF_MEMORY', call, `wasm memory has no room for ${bytes.length} more bytes beside the operands`);
   heapBytes().set(bytes, core.resident_address(id));
   return id;
+}
+
+function copyStoreIn(call: string, packed: Uint8Array): number {
+  const id = copyIn(call, packed);
+  if (core.unpack_store(id) || (makeRoom() && core.unpack_store(id))) return id;
+  core.release(id);
+  return fail('OUT_OF_MEMORY', call, `wasm memory has no room for a sparse tensor of ${packed.length} bytes`);
 }
 
 export function setMemoryBudget(bytes: number): void {

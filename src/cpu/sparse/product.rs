@@ -1,0 +1,176 @@
+//! Products of a sparse matrix. Integers are multiplied as uint64, whose low bits are right for every width.
+
+use super::order::narrow;
+use crate::buffer;
+use crate::cpu::blocks;
+use crate::element::Element;
+use crate::error::Result;
+use crate::simd::Vector;
+use std::ops::Range;
+
+/// The entries of a matrix.
+#[derive(Clone, Copy)]
+pub struct Triplets<'a, T> {
+    pub rows: &'a [i32],
+    pub columns: &'a [i32],
+    pub values: &'a [T],
+}
+
+impl<T> Triplets<'_, T> {
+    #[inline(always)]
+    fn part(&self, start: usize, count: usize) -> Self {
+        let range = start..start + count;
+        Triplets { rows: &self.rows[range.clone()], columns: &self.columns[range.clone()], values: &self.values[range] }
+    }
+}
+
+pub trait Term: Element {
+    /// `self + a * b`.
+    fn plus_product(self, a: Self, b: Self) -> Self;
+}
+
+macro_rules! terms {
+    ($($number:ty => $plus_product:expr,)+) => {$(
+        impl Term for $number {
+            #[inline(always)]
+            fn plus_product(self, a: Self, b: Self) -> Self {
+                $plus_product(self, a, b)
+            }
+        }
+    )+};
+}
+
+terms! {
+    f32 => |sum, a, b| sum + a * b,
+    f64 => |sum, a, b| sum + a * b,
+    u64 => |sum: u64, a: u64, b| sum.wrapping_add(a.wrapping_mul(b)),
+}
+
+/// `target += matrix × dense`, where both dense matrices have `width` columns. The entries may be in any order.
+pub fn times_dense<T: Term>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+    for (start, count) in blocks(matrix.values.len()) {
+        match width {
+            1 => times_vector(matrix.part(start, count), dense, target),
+            _ => times_matrix(matrix.part(start, count), dense, width, target),
+        }
+    }
+}
+
+/// Adding straight into the target spares a loop over each row, whose end the processor cannot predict.
+#[inline(never)]
+fn times_vector<T: Term>(matrix: Triplets<T>, vector: &[T], target: &mut [T]) {
+    let mut add = inlined!(|row: i32, column: i32, value: T| {
+        let sum = &mut target[row as usize];
+        *sum = sum.plus_product(value, vector[column as usize]);
+    });
+    let groups = matrix.rows.as_chunks::<4>().0.iter().zip(matrix.columns.as_chunks::<4>().0);
+    for ((rows, columns), values) in groups.zip(matrix.values.as_chunks::<4>().0) {
+        unroll!(i in 0..4 => add(rows[i], columns[i], values[i]));
+    }
+    for i in matrix.values.len() / 4 * 4..matrix.values.len() {
+        add(matrix.rows[i], matrix.columns[i], matrix.values[i]);
+    }
+}
+
+/// A run of entries in one row is summed in registers, eight vectors of columns at a time.
+#[inline(never)]
+fn times_matrix<T: Term>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+    let mut start = 0;
+    while let Some(&row) = matrix.rows.get(start) {
+        let run = matrix.part(start, matrix.rows[start..].iter().take_while(|&&other| other == row).count());
+        start += run.values.len();
+        let sums = &mut target[row as usize * width..][..width];
+        let mut done = 0;
+        while done + 8 * T::LANES <= width {
+            add_tile::<T, 8>(run, &dense[done..], width, &mut sums[done..]);
+            done += 8 * T::LANES;
+        }
+        while done + T::LANES <= width {
+            add_tile::<T, 1>(run, &dense[done..], width, &mut sums[done..]);
+            done += T::LANES;
+        }
+        for (sum, at) in sums[done..].iter_mut().zip(done..) {
+            let terms = run.columns.iter().zip(run.values);
+            *sum =
+                terms.fold(*sum, |sum, (&column, &value)| sum.plus_product(value, dense[column as usize * width + at]));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_tile<T: Term, const VECTORS: usize>(run: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+    let target = &mut target[..VECTORS * T::LANES];
+    let mut sums = [Vector::zero(); VECTORS];
+    unroll!(i in 0..VECTORS => sums[i % VECTORS] = Vector::load(target, i * T::LANES));
+    for (&column, &value) in run.columns.iter().zip(run.values) {
+        let (tile, value) = (&dense[column as usize * width..][..VECTORS * T::LANES], Vector::splat(value));
+        unroll!(i in 0..VECTORS => {
+            sums[i % VECTORS] = sums[i % VECTORS].add::<T>(Vector::load(tile, i * T::LANES).mul::<T>(value));
+        });
+    }
+    unroll!(i in 0..VECTORS => sums[i % VECTORS].store(target, i * T::LANES));
+}
+
+/// The cells of a product of two sparse matrices, row by row, and in no order within a row.
+#[derive(Default)]
+pub struct Product<T> {
+    pub rows: Vec<i32>,
+    pub columns: Vec<i32>,
+    pub values: Vec<T>,
+}
+
+/// Gustavson's method. `right` has `width` columns, and `starts` are its row pointers, or empty if it has too many rows.
+pub fn times_sparse<T: Term>(
+    left: Triplets<T>,
+    right: Triplets<T>,
+    starts: &[i32],
+    width: usize,
+) -> Result<Product<T>> {
+    let mut product = Product::<T>::default();
+    // For each column, one past the place in the product where it was last written.
+    let mut places = buffer::filled(0usize, width)?;
+    let mut row_start = 0;
+    for (entry, ((&row, &inner), &factor)) in left.rows.iter().zip(left.columns).zip(left.values).enumerate() {
+        if entry > 0 && left.rows[entry - 1] != row {
+            row_start = product.values.len();
+        }
+        let run = row_of(right.rows, starts, inner);
+        let needed = product.values.len() + run.len();
+        if needed > product.values.capacity() {
+            buffer::reserve(&mut product.rows, needed + needed / 2)?;
+            buffer::reserve(&mut product.columns, needed + needed / 2)?;
+            buffer::reserve(&mut product.values, needed + needed / 2)?;
+        }
+        add_row(&mut product, row, row_start, factor, right.part(run.start, run.len()), &mut places);
+    }
+    Ok(product)
+}
+
+fn row_of(rows: &[i32], starts: &[i32], row: i32) -> Range<usize> {
+    match starts.get(row as usize..) {
+        Some(&[start, end, ..]) => start as usize..end as usize,
+        _ => narrow(rows, 0..rows.len(), row),
+    }
+}
+
+#[inline(never)]
+fn add_row<T: Term>(
+    product: &mut Product<T>,
+    row: i32,
+    row_start: usize,
+    factor: T,
+    run: Triplets<T>,
+    places: &mut [usize],
+) {
+    for (&column, &value) in run.columns.iter().zip(run.values) {
+        let place = &mut places[column as usize];
+        if *place <= row_start {
+            product.rows.push(row);
+            product.columns.push(column);
+            product.values.push(T::default());
+            *place = product.values.len();
+        }
+        let sum = &mut product.values[*place - 1];
+        *sum = sum.plus_product(factor, value);
+    }
+}
