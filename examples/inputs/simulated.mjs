@@ -61,10 +61,10 @@ export function sensorReadings() {
   });
 }
 
-/** 2,000 users give 1 to 5 stars to 30 of 400 films. A user likes one genre, and film `f` has genre `f % 8`. */
+/** 8,000 users give 1 to 5 stars to 30 of 400 films. A user likes one genre, and film `f` has genre `f % 8`. */
 export function filmRatings() {
   const random = seededRandom(60606);
-  const [shape, each] = [[2000, 400], 30];
+  const [shape, each] = [[8000, 400], 30];
   const users = new Int32Array(shape[0] * each).map((_, rating) => rating / each);
   // Steps of at least one keep a user from rating a film twice.
   let film = 0;
