@@ -36,7 +36,7 @@ export interface CloseOptions {
 export type NoOptions = Record<never, never>;
 
 /** Options whose exact type is inferred, and which still may not have a misspelt name. */
-export type Known<Given, Allowed> = Given & Record<Exclude<keyof Given, keyof Allowed>, never>;
+export type Known<Given, Allowed> = Given & object & Record<Exclude<keyof Given, keyof Allowed>, never>;
 
 type Option<Options, Name> = Name extends keyof Options ? Options[Name] : undefined;
 
