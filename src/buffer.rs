@@ -9,6 +9,7 @@ use bytemuck::Pod;
 pub struct Buffer {
     words: Vec<u64>,
     /// Words passed over so that the data starts on a vector boundary; the allocator gives only 8 bytes.
+    /// Those that [`Buffer::drop_front`] has dropped count too.
     skipped: usize,
 }
 
@@ -40,7 +41,7 @@ impl Buffer {
     }
 
     fn reserve(&mut self, bytes: u64) -> Result<()> {
-        let words = usize::try_from(bytes.div_ceil(16) * 2 + 1).unwrap_or(usize::MAX);
+        let words = usize::try_from(bytes.div_ceil(16) * 2 + self.skipped.max(1) as u64).unwrap_or(usize::MAX);
         if words > self.words.capacity() {
             reserve(&mut self.words, words)?;
         }
@@ -63,6 +64,15 @@ impl Buffer {
             self.words.resize(words, 0xA5A5_A5A5_A5A5_A5A5);
         }
         Ok(())
+    }
+
+    /// Makes the contents start `count` bytes later. Whole vectors are passed over, with no copy.
+    pub fn drop_front(&mut self, count: usize) {
+        if count.is_multiple_of(16) {
+            self.skipped += count / 8;
+        } else {
+            self.bytes_mut().copy_within(count.., 0);
+        }
     }
 
     /// Gives spare room back to the allocator.

@@ -30,4 +30,6 @@ pub mod sparse;
 
 pub mod batch;
 
+pub mod formats;
+
 pub mod bindings;

@@ -55,6 +55,11 @@ impl<Data: Clone> Strided<Data> {
         self.with_layout(self.layout.permuted(order))
     }
 
+    /// Row-major order of this view is column-major order of the tensor.
+    pub fn with_axes_reversed(&self) -> Self {
+        self.permuted(&(0..self.rank()).rev().collect::<Vec<_>>())
+    }
+
     pub fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
         Ok(Strided { read_only: true, ..self.with_layout(self.layout.broadcast_to(shape)?) })
     }

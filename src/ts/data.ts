@@ -61,10 +61,26 @@ export interface DescribedData {
   readonly type?: string;
 }
 
-/** Every form of array that may stand where a tensor is expected. */
-export type TensorData = TypedArray | Nested<Scalar | TypedArray> | DescribedData;
+/** A `Vector` of Apache Arrow, of numbers or booleans and with no nulls. */
+export interface ArrowColumn {
+  /** Its Arrow type. */
+  readonly type: object;
+  /** How many of its values are null. */
+  readonly nullCount: number;
+  /** Its values. */
+  toArray(): unknown;
+}
 
-type Declared<Name> = Name extends 'float16' ? 'float32' : string extends Name ? DType : Extract<Name, DType>;
+/** Every form of array that may stand where a tensor is expected. */
+export type TensorData = TypedArray | Nested<Scalar | TypedArray> | DescribedData | ArrowColumn;
+
+type Declared<Name> = Name extends 'float16'
+  ? 'float32'
+  : string extends Name
+    ? DType
+    : Name extends object
+      ? DType
+      : Extract<Name, DType>;
 
 /** The dtype that `tensor()` gives to data. */
 export type DTypeOf<Data> = Data extends { readonly dtype: infer Name } | { readonly type: infer Name }

@@ -7,6 +7,18 @@ export { ravelIndex, unravelIndex } from './coordinates.js';
 export type { Scalar, TensorData, TensorObject } from './data.js';
 export type { DType, TypedArrayOf, ValueOf } from './dtype.js';
 export { type ErrorCode, NdsiftError } from './error.js';
+export {
+  type FileBytes,
+  type NpzArrays,
+  read,
+  readMatrixMarket,
+  readNpy,
+  readNpz,
+  readSparseNpz,
+  readTns,
+  type TnsOptions,
+} from './files/read.js';
+export { type NpzOptions, writeMatrixMarket, writeNpy, writeNpz, writeSparseNpz, writeTns } from './files/write.js';
 export { arange, full, ones, tensor, zeros } from './make.js';
 export { configure, type MemoryUsage, memory, type Settings } from './memory.js';
 export { nms } from './nms.js';

@@ -30,7 +30,7 @@ export function dtypeOption(name: string, options: unknown): number | undefined 
 
 /**
  * Copies data into a new tensor: a typed array, which sets the dtype; nested arrays, as float64, bool or int64; a scalar;
- * `{ data, shape, dtype }` or an ONNX Runtime tensor; or an `ImageData`, as `[height, width, 4]`.
+ * `{ data, shape, dtype }` or an ONNX Runtime tensor; an Arrow column; or an `ImageData`, as `[height, width, 4]`.
  */
 export function tensor<Data extends Operand, D extends DType = DTypeOf<Data>>(
   data: Data,

@@ -1,4 +1,5 @@
 // Arrays from JavaScript on their way into a call.
+import type { ArrowColumn } from '../data.js';
 import { DTYPES, dtypeCode, TYPED_ARRAYS } from '../dtype.js';
 import { describe, fail } from '../error.js';
 import { Handle } from './handle.js';
@@ -68,11 +69,23 @@ function readArray(call: string, source: unknown): HostData | undefined {
   return data;
 }
 
-/** Reads a typed array, nested arrays, or an object that describes its `data`. */
+/** An Arrow column's array alone can mislead: a null reads as a number, and float16 and decimals as integers. */
+function describeColumn(call: string, column: ArrowColumn): object {
+  const type = String(column.type);
+  if (!/^(Bool|Int|Uint|Float)\d*$/.test(type)) fail('DTYPE', call, `an Arrow column of ${type} has no dtype`);
+  if (column.nullCount > 0) fail('ARGUMENT', call, `the column has ${column.nullCount} nulls; fill or drop them first`);
+  return { data: column.toArray(), dtype: type.toLowerCase() };
+}
+
+function isArrowColumn(source: Partial<ArrowColumn>): source is ArrowColumn {
+  return typeof source.nullCount === 'number' && typeof source.toArray === 'function';
+}
+
+/** Reads a typed array, nested arrays, an Arrow column, or an object that describes its `data`. */
 export function readHostData(call: string, source: object): HostData {
   const plain = readArray(call, source);
   if (plain) return plain;
-  const fields = source as Record<string, unknown>;
+  const fields = (isArrowColumn(source) ? describeColumn(call, source) : source) as Record<string, unknown>;
   const data = readArray(call, fields.data);
   if (!data) {
     const forms = 'a number, a tensor, a typed array, nested arrays or { data, shape }';

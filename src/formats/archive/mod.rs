@@ -1,0 +1,6 @@
+//! The wrappers around files: gzip and zip.
+
+mod crc;
+mod deflate;
+pub mod gzip;
+pub mod zip;

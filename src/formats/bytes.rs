@@ -1,0 +1,118 @@
+//! The bytes of a file as it is read, unpacked or written.
+
+use crate::buffer::Buffer;
+use crate::dense::Tensor;
+use crate::dtype::DType;
+use crate::error::{Error, Result};
+use crate::layout::shape::MAX_LENGTH;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+/// The most bytes in a file, packed or unpacked.
+pub const MAX_FILE_BYTES: usize = MAX_LENGTH;
+
+/// Like `Vec<u8>`, but it reports a lack of memory, and can become a tensor's buffer without a copy.
+#[derive(Default)]
+pub struct Bytes {
+    buffer: Buffer,
+    length: usize,
+}
+
+impl Bytes {
+    /// The first `length` bytes of a buffer.
+    pub fn adopt(buffer: Buffer, length: usize) -> Bytes {
+        Bytes { buffer, length }
+    }
+
+    /// Makes room for just `count` more bytes, unless there is room already.
+    pub fn reserve(&mut self, count: u64) -> Result<()> {
+        let total = count.saturating_add(self.length as u64);
+        check_file_size(total)?;
+        if total > self.buffer.bytes().len() as u64 { self.buffer.resize(total) } else { Ok(()) }
+    }
+
+    /// The room past the end, made at least `count` bytes long. [`Bytes::advance`] keeps what is written there.
+    pub fn room(&mut self, count: usize) -> Result<&mut [u8]> {
+        if self.buffer.bytes().len() - self.length < count {
+            let growth = self.length.min(MAX_FILE_BYTES.saturating_sub(self.length));
+            self.reserve(count.max(growth) as u64)?;
+        }
+        Ok(&mut self.buffer.bytes_mut()[self.length..])
+    }
+
+    pub fn advance(&mut self, count: usize) {
+        self.length += count;
+    }
+
+    /// The last `count` bytes that were kept, and the room after them.
+    pub fn tail_and_room(&mut self, count: usize) -> &mut [u8] {
+        &mut self.buffer.bytes_mut()[self.length - count..]
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.room(bytes.len())?[..bytes.len()].copy_from_slice(bytes);
+        self.advance(bytes.len());
+        Ok(())
+    }
+
+    /// A buffer that holds `count` bytes from `start`, and gives the rest back.
+    pub fn into_buffer(mut self, start: usize, count: usize) -> Result<Buffer> {
+        self.buffer.drop_front(start);
+        self.buffer.resize(count as u64)?;
+        self.buffer.trim();
+        Ok(self.buffer)
+    }
+
+    pub fn into_tensor(self) -> Result<Tensor> {
+        Tensor::from_buffer(self.buffer, DType::Uint8, &[self.length])
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.buffer.bytes()[..self.length]
+    }
+}
+
+impl DerefMut for Bytes {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.buffer.bytes_mut()[..self.length]
+    }
+}
+
+pub fn check_file_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MAX_FILE_BYTES as u64, Limit, "a file must be under 2 GiB unpacked; this needs {bytes} bytes");
+    Ok(())
+}
+
+/// The `count` bytes at an offset, both of which the file itself may have given.
+pub fn span<'a>(file: &'a [u8], at: u64, count: u64, what: &str) -> Result<&'a [u8]> {
+    let left = (file.len() as u64).checked_sub(at);
+    let end = file.len();
+    require!(left >= Some(count), at, "{what} takes {count} bytes, but the file is truncated at byte {end}");
+    Ok(&file[at as usize..][..count as usize])
+}
+
+/// The little-endian number in `width` bytes of a record that is known to be long enough.
+#[inline(never)]
+pub fn field(record: &[u8], at: usize, width: usize) -> u64 {
+    record[at..at + width].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+#[cold]
+pub fn malformed(at: u64, message: fmt::Arguments) -> Error {
+    error!(Format, "byte {at}: {message}")
+}
+
+/// The start of some bytes, fit to stand in a message.
+#[cold]
+pub fn excerpt(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(40)]);
+    text.chars().map(|letter| if letter.is_control() { '.' } else { letter }).collect()
+}

@@ -1,0 +1,73 @@
+//! A sparse tensor as files have it: a list of entries.
+
+use crate::buffer::Buffer;
+use crate::dense::Tensor;
+use crate::dtype::DType;
+use crate::element::set_raw_at;
+use crate::error::Result;
+use crate::layout::shape;
+use crate::sparse::{Duplicates, Entries, SparseTensor};
+
+/// The entries to write. No format has a place for a fill.
+pub fn entries_of(tensor: &SparseTensor) -> Result<Entries> {
+    let (entries, fill) = (tensor.entries()?, tensor.fill());
+    ensure!(entries.is_fill(0), Argument, "the format has no place for the fill {fill}; write toDense() instead");
+    ensure!(tensor.rank() > 0, Shape, "the format has no place for shape []; reshape the tensor");
+    Ok(entries)
+}
+
+/// Gathers entries that are in range, in any order, up to a number that is known beforehand.
+pub struct Collector {
+    coords: Vec<Buffer>,
+    values: Buffer,
+    dtype: DType,
+    count: usize,
+}
+
+impl Collector {
+    pub fn new(rank: usize, dtype: DType, capacity: usize) -> Result<Collector> {
+        let column = |dtype: DType| Buffer::of(dtype, shape::stored_count(dtype, &[capacity])?);
+        let mut collector = Collector { coords: Vec::new(), values: column(dtype.unpacked())?, dtype, count: 0 };
+        for _ in 0..rank {
+            collector.coords.push(column(DType::Int32)?);
+        }
+        Ok(collector)
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Sets a coordinate of the entry that [`Collector::push`] will end.
+    #[inline(always)]
+    pub fn set_coordinate(&mut self, axis: usize, coordinate: u32) {
+        self.coords[axis].slice_mut()[self.count] = coordinate;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, raw: u64) {
+        set_raw_at(self.values.bytes_mut(), self.dtype.width(), self.count, raw);
+        self.count += 1;
+    }
+
+    pub fn push_cell(&mut self, row: u32, column: u32, raw: u64) {
+        self.set_coordinate(0, row);
+        self.set_coordinate(1, column);
+        self.push(raw);
+    }
+
+    /// Sums the entries of each cell, and drops zeros.
+    pub fn finish(self, shape: Vec<usize>) -> Result<SparseTensor> {
+        let trimmed = |mut column: Buffer, dtype: DType| {
+            column.resize((self.count * dtype.width()) as u64)?;
+            column.trim();
+            Ok(column)
+        };
+        let mut coords = Vec::new();
+        for column in self.coords {
+            coords.push(Tensor::from_buffer(trimmed(column, DType::Int32)?, DType::Int32, &[self.count])?);
+        }
+        let values = Tensor::from_unpacked(trimmed(self.values, self.dtype)?, self.dtype, &[self.count])?;
+        SparseTensor::new(Entries { shape, coords, values, fill: 0 }.unique(Duplicates::Sum)?.pruned()?)
+    }
+}

@@ -1,0 +1,264 @@
+//! Reads numbers from lines of text, however they are spaced, ended and commented.
+
+use super::decimal::{self, MAX_DIGITS};
+use crate::dtype::DType;
+use crate::error::{Error, Result};
+use crate::formats::bytes::excerpt;
+use crate::scalar::Scalar;
+use crate::simd::Vector;
+use std::fmt;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// Always rests on a field, a comment or the end of a line: whatever reads a field passes the spaces after it.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+#[inline(always)]
+fn is_space(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+#[inline(always)]
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+#[inline(always)]
+fn starts_comment(byte: u8) -> bool {
+    byte == b'%' || byte == b'#'
+}
+
+#[inline(always)]
+fn ends_field(byte: u8) -> bool {
+    is_space(byte) || is_line_end(byte) || starts_comment(byte)
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a [u8]) -> Scanner<'a> {
+        let mut scanner = Scanner { text: text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text), at: 0 };
+        scanner.skip(is_space);
+        scanner
+    }
+
+    /// The text ends as a line does.
+    #[inline(always)]
+    fn byte(&self, at: usize) -> u8 {
+        *self.text.get(at).unwrap_or(&b'\n')
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, belongs: impl Fn(u8) -> bool) {
+        let mut at = self.at;
+        while self.text.get(at).is_some_and(|&byte| belongs(byte)) {
+            at += 1;
+        }
+        self.at = at;
+    }
+
+    pub fn bytes_left(&self) -> usize {
+        self.text.len() - self.at
+    }
+
+    /// Moves past blank space to the next comment, and past its marks. False if a field or the end comes first.
+    pub fn enter_comment(&mut self) -> bool {
+        self.skip(|byte| is_space(byte) || is_line_end(byte));
+        let found = starts_comment(self.byte(self.at));
+        self.skip(|byte| starts_comment(byte) || is_space(byte));
+        found
+    }
+
+    pub fn skip_rest_of_line(&mut self) {
+        self.skip(|byte| !is_line_end(byte));
+    }
+
+    /// Moves past blank lines and comments to the next field. False at the end of the text.
+    #[inline(always)]
+    pub fn next_line(&mut self) -> bool {
+        self.at += usize::from(self.text.get(self.at) == Some(&b'\n'));
+        self.byte(self.at) > b'%' || self.skip_to_field()
+    }
+
+    #[inline(never)]
+    fn skip_to_field(&mut self) -> bool {
+        while self.enter_comment() {
+            self.skip_rest_of_line();
+        }
+        self.at < self.text.len()
+    }
+
+    #[inline(always)]
+    pub fn has_field(&self) -> bool {
+        !ends_field(self.byte(self.at))
+    }
+
+    /// Refuses a line that goes on.
+    #[inline(always)]
+    pub fn end_line(&self) -> Result<()> {
+        if self.has_field() { Err(self.unexpected("the end of the line")) } else { Ok(()) }
+    }
+
+    /// The next field, whatever it is; empty at the end of a line.
+    #[inline(never)]
+    pub fn word(&mut self) -> &'a [u8] {
+        let start = self.at;
+        while !self.ends_field_at(self.at) {
+            self.at += 1;
+        }
+        let word = &self.text[start..self.at];
+        self.skip(is_space);
+        word
+    }
+
+    /// Passes over the fields left on the line, and counts them.
+    pub fn count_fields(&mut self) -> usize {
+        std::iter::from_fn(|| Some(self.word())).take_while(|word| !word.is_empty()).count()
+    }
+
+    /// Moves past a field if it ends at `end`.
+    #[inline(always)]
+    fn accept(&mut self, end: usize) -> bool {
+        match self.text.get(end..end + 2) {
+            Some(&[b'\n', _]) => self.at = end,
+            Some(&[b' ', next]) if next > b' ' => self.at = end + 1,
+            _ => return self.accept_untidy(end),
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn accept_untidy(&mut self, end: usize) -> bool {
+        let ends = self.ends_field_at(end);
+        if ends {
+            self.at = end;
+            self.skip(is_space);
+        }
+        ends
+    }
+
+    /// Older C libraries on Windows print `1.#INF` and `1.#QNAN`, which must not pass for 1 and a comment.
+    fn ends_field_at(&self, at: usize) -> bool {
+        ends_field(self.byte(at)) && !(self.byte(at) == b'#' && self.byte(at.wrapping_sub(1)) == b'.')
+    }
+
+    /// A count or a coordinate.
+    #[inline(always)]
+    pub fn natural(&mut self) -> Result<u64> {
+        let (value, digits) = decimal::leading_digits(decimal::word_at(self.text, self.at));
+        if digits > 0 && self.accept(self.at + digits) { Ok(value.into()) } else { self.integer(DType::Uint64) }
+    }
+
+    /// The lengths of a shape, which have yet to be checked against the limits.
+    pub fn lengths(&mut self, rank: usize) -> Result<Vec<i64>> {
+        let mut lengths = Vec::new();
+        for _ in 0..rank {
+            lengths.push(i64::try_from(self.natural()?).unwrap_or(i64::MAX));
+        }
+        Ok(lengths)
+    }
+
+    /// A coordinate that was written counting from `base`, counted from 0.
+    #[inline(always)]
+    pub fn in_range(&self, written: u64, axis: usize, base: u32, length: usize) -> Result<u32> {
+        #[cold]
+        #[inline(never)]
+        fn out_of_range(scanner: &Scanner, written: u64, axis: usize, base: u32, length: usize) -> Error {
+            let last = length as i64 + i64::from(base) - 1;
+            scanner.fault(format_args!("coordinate {written} is out of range for axis {axis}, from {base} to {last}"))
+        }
+        let coordinate = written.wrapping_sub(base.into());
+        if coordinate < length as u64 {
+            Ok(coordinate as u32)
+        } else {
+            Err(out_of_range(self, written, axis, base, length))
+        }
+    }
+
+    /// The raw bits of a value of int64, uint64 or float64.
+    #[inline(always)]
+    pub fn value(&mut self, dtype: DType) -> Result<u64> {
+        if dtype == DType::Float64 { self.float().map(f64::to_bits) } else { self.integer(dtype) }
+    }
+
+    #[inline(never)]
+    pub fn float(&mut self) -> Result<f64> {
+        match decimal::float(self.text, self.at) {
+            Some((value, end)) if self.accept(end) => Ok(value),
+            _ => Err(self.unexpected("a number")),
+        }
+    }
+
+    #[inline(never)]
+    fn integer(&mut self, dtype: DType) -> Result<u64> {
+        let (negative, start) = decimal::sign(self.text, self.at);
+        let (magnitude, end) = decimal::append_digits(self.text, start, 0);
+        if (1..MAX_DIGITS).contains(&(end - start)) && (!negative || dtype == DType::Int64) && self.accept(end) {
+            return Ok(if negative { magnitude.wrapping_neg() } else { magnitude });
+        }
+        self.unusual_integer(dtype)
+    }
+
+    /// One that is long, or written as a float, as `numpy.savetxt` writes them all.
+    #[inline(never)]
+    fn unusual_integer(&mut self, dtype: DType) -> Result<u64> {
+        const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+        let before = *self;
+        let (negative, start) = decimal::sign(self.text, self.at);
+        let digits = &self.word()[start - before.at..];
+        let append = |value: u64, digit: &u8| {
+            value.checked_mul(10)?.checked_add(digit.is_ascii_digit().then(|| digit - b'0')?.into())
+        };
+        let value = match digits.iter().try_fold(0, append).map(i128::from) {
+            Some(magnitude) if !digits.is_empty() => {
+                Some(Scalar::BigInt(if negative { -magnitude } else { magnitude }))
+            }
+            _ => { before }.float().ok().filter(|value| value.abs() < EXACT_BELOW).map(Scalar::Number),
+        };
+        let expected = if dtype == DType::Int64 { "an int64 integer" } else { "a whole number from 0 up" };
+        value.and_then(|value| value.held_by(dtype)).ok_or_else(|| before.unexpected(expected))
+    }
+
+    /// No fewer than the lines that are left.
+    pub fn most_lines_left(&self) -> usize {
+        #[inline(never)]
+        fn count_ends(block: &[u8]) -> usize {
+            let (vectors, rest) = block.as_chunks();
+            let [feed, carriage_return] = [b'\n', b'\r'].map(Vector::splat);
+            let ends = |bytes: Vector| (bytes.eq::<u8>(feed) | bytes.eq::<u8>(carriage_return)).bitmask::<u8>();
+            vectors.iter().map(|&bytes| ends(Vector::from_bytes(bytes)).count_ones() as usize).sum::<usize>()
+                + rest.len()
+        }
+        1 + self.text[self.at..].chunks(1 << 16).map(count_ends).sum::<usize>()
+    }
+
+    #[cold]
+    pub fn unexpected(mut self, expected: &str) -> Error {
+        match self.word() {
+            [] => self.fault(format_args!("expected {expected}, but the line ends")),
+            word => self.fault(format_args!("expected {expected}, got '{}'", excerpt(word))),
+        }
+    }
+
+    /// The `FORMAT` error for this line. Lines are counted only now, so that reading need not.
+    #[cold]
+    pub fn fault(&self, message: fmt::Arguments) -> Error {
+        let ends_line = |&at: &usize| self.text[at] == b'\n' || self.text[at] == b'\r' && self.byte(at + 1) != b'\n';
+        let last = self.text.len().saturating_sub(1);
+        error!(Format, "line {}: {message}", 1 + (0..self.at.min(last)).filter(ends_line).count())
+    }
+}
+
+/// Returns the scanner's `FORMAT` error from the enclosing function unless the condition holds.
+macro_rules! require_here {
+    ($condition:expr, $scanner:expr, $($message:tt)+) => {
+        match $condition {
+            true => {}
+            false => return Err($scanner.fault(format_args!($($message)+))),
+        }
+    };
+}
+
+pub(super) use require_here;
