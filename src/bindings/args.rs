@@ -52,7 +52,13 @@ impl<'a> Args<'a> {
 
     /// The coordinates of one element.
     pub fn index(&mut self) -> Result<Vec<i64>> {
-        Ok(self.read::<Vec<Index>>("the index")?.into_iter().map(|index| index.0).collect())
+        // Read straight from the frame: `get` and `set` are called in loops, where a list of values costs too much.
+        let Some(count) = self.0.list_length() else { return Err(self.value()?.mismatch("the index", "an array")) };
+        let mut index = crate::buffer::with_capacity(count)?;
+        for _ in 0..count {
+            index.push(Index::from_value(self.value()?, "the index")?.0);
+        }
+        Ok(index)
     }
 
     /// One axis, a list of them, or none.

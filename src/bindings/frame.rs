@@ -120,6 +120,11 @@ impl<'a> Words<'a> {
         char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     }
 
+    /// If the next value is a list, its length; its items are then the next values.
+    pub fn list_length(&mut self) -> Option<usize> {
+        (self.0.first() == Some(&tag::LIST)).then(|| self.take(2)[1] as usize)
+    }
+
     /// Past the last argument, each value is absent.
     pub fn value(&mut self) -> Result<Value> {
         Ok(match if self.0.is_empty() { tag::ABSENT } else { self.word() } {

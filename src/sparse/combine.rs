@@ -1,8 +1,7 @@
 //! Elementwise calls on one tensor or two, and the broadcasting that the two need.
 
-use super::entries::{Union, cell_count};
+use super::entries::cell_count;
 use super::{Duplicates, Entries, HostTensor, SparseTensor, columns};
-use crate::cpu::sparse::merge::{LEFT, RIGHT};
 use crate::dense::{Operand, Tensor};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -41,10 +40,8 @@ impl Entries {
         let (own_fill, other_fill) = (self.fill_column()?, other.fill_column()?);
         let fill = columns::raw(&call(&own_fill, &other_fill)?, 0);
         if self.shape == other.shape {
-            let union = Union::of(self, other)?;
-            let (a, b) =
-                (union.spread(self, &[(LEFT, &self.values)])?, union.spread(other, &[(RIGHT, &other.values)])?);
-            return Entries { shape, coords: union.coords, values: call(&a, &b)?, fill }.pruned();
+            let (own, others) = self.aligned(other)?;
+            return Entries { values: call(&own.values, &others)?, fill, ..own }.pruned();
         }
         // An entry is repeated along the axes that it broadcasts over only if it counts against the other's fill.
         // So a product with a sparse row stays as small as its result.

@@ -1,13 +1,12 @@
 //! A list of cells and their values: what every sparse call reads and makes.
 
 use super::columns::{self, borrowed};
-use crate::buffer::Buffer;
-use crate::condition::{Condition, Logic, RangeTest};
-use crate::cpu::sparse::{merge, order};
-use crate::dense::{Operand, Predicate, Tensor};
+use crate::condition::{Condition, RangeTest};
+use crate::cpu::sparse::order;
+use crate::dense::Tensor;
 use crate::dtype::DType;
 use crate::error::Result;
-use crate::layout::shape::{self, Shown};
+use crate::layout::shape;
 use crate::operation::Scatter;
 use crate::scalar::Scalar;
 use std::ops::Range;
@@ -22,14 +21,6 @@ pub struct Entries {
     pub values: Tensor,
     /// The raw bits of every other cell.
     pub fill: u64,
-}
-
-/// What becomes of entries in one cell. In the order of `DUPLICATES` in `ts/sparse/make.ts`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Duplicates {
-    Sum,
-    Last,
-    Error,
 }
 
 /// The number of cells in a shape; exact up to 2^53, and never infinite.
@@ -135,76 +126,6 @@ impl Entries {
         Entries { shape, coords, values: self.values.clone(), fill: self.fill }
     }
 
-    /// In row-major order; entries in one cell keep their order.
-    pub fn sorted(self) -> Result<Entries> {
-        let axes = order::unsorted_axes(&borrowed(&self.coords), self.len());
-        if axes == 0 {
-            return Ok(self);
-        }
-        let order = Tensor::build(DType::Int32, &[self.len()], |order| {
-            order::sort(&borrowed(&self.coords[..axes]), &self.shape, order)
-        })?;
-        self.picked(&order)
-    }
-
-    /// For sorted entries, of which there is one at least: whether each but the first is in a new cell.
-    fn changes(&self) -> Result<Tensor> {
-        let count = self.len();
-        let mut changes = columns::repeated(DType::Bool, 0, count - 1)?;
-        for column in &self.coords {
-            let operand = Operand::Tensor(columns::part(column, 0..count - 1));
-            let differs =
-                columns::part(column, 1..count).matches(&Predicate { condition: Condition::Ne, operand, eps: 0.0 })?;
-            changes = changes.logic(Logic::Or, &Operand::Tensor(differs))?;
-        }
-        Ok(changes)
-    }
-
-    /// Sorted, with each cell once. Entries that equal the fill stay.
-    pub fn unique(self, duplicates: Duplicates) -> Result<Entries> {
-        let sorted = self.sorted()?;
-        if sorted.len() < 2 {
-            return Ok(sorted);
-        }
-        let (changes, edge) = (sorted.changes()?, columns::repeated(DType::Bool, 1, 1)?);
-        // Each is the entry before one that repeats its cell.
-        let repeats = changes.not()?.flatnonzero()?;
-        if repeats.size() == 0 {
-            return Ok(sorted);
-        }
-        match duplicates {
-            Duplicates::Error => {
-                let cell = sorted.point(columns::raw(&repeats, 0) as usize);
-                bail!(Argument, "cell {} is given more than once; pass duplicates: 'sum' or 'last'", Shown(&cell))
-            }
-            Duplicates::Last => sorted.filtered(&columns::joined(&[changes, edge])?),
-            Duplicates::Sum => {
-                let added = columns::picked(&columns::part(&sorted.values, 1..sorted.len()), &repeats)?;
-                let count = repeats.size();
-                let cells = columns::weighted_sum(&[repeats, columns::numbers(count)?], &[1, -1], 0, count)?;
-                let firsts = sorted.filtered(&columns::joined(&[edge, changes])?)?;
-                columns::scatter(&firsts.values, Scatter::Add, &cells, &added)?;
-                Ok(firsts)
-            }
-        }
-    }
-
-    /// The distinct cells in order, and for each entry the number of its cell among them.
-    pub fn grouped(&self) -> Result<(Entries, Tensor)> {
-        let sorted = self.numbered()?.sorted()?;
-        let coords = borrowed(&sorted.coords);
-        let mut firsts = crate::buffer::with_capacity::<i32>(self.len())?;
-        let groups = columns::integers(self.len(), &mut |groups| {
-            for (place, &entry) in sorted.values.elements::<i32>().iter().enumerate() {
-                if place == 0 || order::compare(&coords, place - 1, &coords, place).is_ne() {
-                    firsts.push(place as i32);
-                }
-                groups[entry as usize] = firsts.len() as i32 - 1;
-            }
-        })?;
-        Ok((sorted.picked(&Tensor::from_slice(&firsts, &[firsts.len()])?)?, groups))
-    }
-
     /// One list after another. They agree in rank and dtype; the shape and the fill are the first one's.
     pub fn chained(lists: &[Entries]) -> Result<Entries> {
         columns::entry_count(lists.iter().map(|list| list.len() as f64).sum())?;
@@ -218,13 +139,6 @@ impl Entries {
             *column = join(axis)?;
         }
         Ok(all)
-    }
-
-    /// These entries, with those of `updates` added or in their place. Both are sorted, with each cell once.
-    pub fn overlaid(&self, updates: &Entries) -> Result<Entries> {
-        let union = Union::of(self, updates)?;
-        let values = union.spread(self, &[(merge::LEFT, &self.values), (merge::RIGHT, &updates.values)])?;
-        Entries { shape: self.shape.clone(), coords: union.coords, values, fill: self.fill }.pruned()
     }
 
     /// Of a matrix: where each row starts, and where the last one ends.
@@ -249,42 +163,5 @@ impl Entries {
         columns::entry_count(stored.truth_matcher()?.count()? as f64)?;
         let coords = columns::unraveled(stored.flatnonzero()?, dense.shape())?;
         Ok(Entries { shape: dense.shape().to_vec(), coords, values: dense.filter(&stored, None)?, fill })
-    }
-}
-
-/// The cells that either of two sorted lists has.
-pub struct Union {
-    pub coords: Vec<Tensor>,
-    sides: Buffer,
-    count: usize,
-}
-
-impl Union {
-    pub fn of(left: &Entries, right: &Entries) -> Result<Union> {
-        let room = left.len() + right.len();
-        let (mut merged, mut sides) = (Vec::new(), Buffer::new(room as u64)?);
-        for _ in &left.coords {
-            merged.push(Buffer::of(DType::Int32, room)?);
-        }
-        let (a, b) = (borrowed(&left.coords), borrowed(&right.coords));
-        let count = merge::union((&a, left.len()), (&b, right.len()), &mut merged, sides.slice_mut());
-        columns::entry_count(count as f64)?;
-        let mut coords = Vec::new();
-        for mut column in merged {
-            column.resize(4 * count as u64)?;
-            column.trim();
-            coords.push(Tensor::from_buffer(column, DType::Int32, &[count])?);
-        }
-        Ok(Union { coords, sides, count })
-    }
-
-    /// A value for each cell: the fill of `base`, and then over it the values of each side in turn.
-    pub fn spread(&self, base: &Entries, layers: &[(u8, &Tensor)]) -> Result<Tensor> {
-        let all = columns::repeated(base.dtype().unpacked(), base.fill, self.count)?;
-        for &(side, values) in layers {
-            let (values, sides) = (values.unpacked()?, &self.sides.bytes()[..self.count]);
-            merge::spread(&values.elements(), all.dtype.width(), sides, side, all.data.borrow_mut().bytes_mut());
-        }
-        all.into_dtype(base.dtype())
     }
 }

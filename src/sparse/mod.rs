@@ -14,6 +14,7 @@ mod lanes;
 mod make;
 mod masks;
 mod operand;
+mod order;
 mod pending;
 mod product;
 mod reshape;
@@ -23,10 +24,11 @@ mod topk;
 mod view;
 mod write;
 
-pub use entries::{Duplicates, Entries};
+pub use entries::Entries;
 pub use lanes::SparseOptions;
 pub use make::Cells;
 pub use operand::HostTensor;
+pub use order::Duplicates;
 pub use store::Store;
 
 use crate::dense::Tensor;

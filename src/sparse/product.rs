@@ -1,9 +1,10 @@
 //! `matmul` with a sparse matrix or vector on either side, or on both.
 
 use super::{Entries, HostTensor, SparseTensor, columns};
-use crate::cpu::sparse::product::{Term, Triplets, times_dense, times_sparse};
+use crate::cpu::sparse::product::{Triplets, times_dense, times_sparse};
 use crate::dense::{MatmulPlan, Tensor};
 use crate::dtype::DType;
+use crate::element::Element;
 use crate::error::Result;
 use crate::layout::shape;
 use crate::scalar::Scalar;
@@ -26,7 +27,7 @@ fn with_triplets<R>(matrix: &Entries, call: impl FnOnce(Triplets<u8>) -> R) -> R
     call(Triplets { rows: &rows, columns: &columns, values: &matrix.values.elements() })
 }
 
-fn typed<T: Term>(matrix: Triplets<'_, u8>) -> Triplets<'_, T> {
+fn typed<T: Element>(matrix: Triplets<'_, u8>) -> Triplets<'_, T> {
     Triplets { rows: matrix.rows, columns: matrix.columns, values: cast_slice(matrix.values) }
 }
 

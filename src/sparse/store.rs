@@ -15,6 +15,8 @@ pub struct Store {
     merged: Entries,
     /// A write of the fill is a removal.
     pending: Pending,
+    /// Where each index of the first axis starts in `merged`. Kept once writes have been merged, if the axis is short.
+    row_starts: Vec<i32>,
     /// With the pending writes.
     count: usize,
     /// The entries of the last view that had to sort them, until the next write.
@@ -34,7 +36,7 @@ impl Store {
             false => crate::order::from_key(dtype, crate::order::key(dtype, fill)),
         };
         let merged = Entries { shape, coords: columns::all_owned(coords)?, values: columns::owned(values)?, fill };
-        Ok(Store { merged, pending: Pending::default(), count, reordered: None })
+        Ok(Store { merged, pending: Pending::default(), row_starts: Vec::new(), count, reordered: None })
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -54,12 +56,18 @@ impl Store {
         let bytes = |entries: &Entries| {
             entries.len() * 4 * entries.coords.len() + entries.dtype().stored_bytes(entries.len()) as usize
         };
-        bytes(&self.merged) + self.pending.bytes() + self.reordered.as_ref().map_or(0, |(_, entries)| bytes(entries))
+        bytes(&self.merged)
+            + 4 * self.row_starts.len()
+            + self.pending.bytes()
+            + self.reordered.as_ref().map_or(0, |(_, entries)| bytes(entries))
     }
 
     fn merged_value(&self, point: &[i32]) -> u64 {
-        let mut range = 0..self.merged.len();
-        for (column, &coordinate) in self.merged.coords.iter().zip(point) {
+        let (mut range, narrowed) = match point.first().and_then(|&row| self.row_starts.get(row as usize..)) {
+            Some(&[start, end, ..]) => (start as usize..end as usize, 1),
+            _ => (0..self.merged.len(), 0),
+        };
+        for (column, &coordinate) in self.merged.coords.iter().zip(point).skip(narrowed) {
             range = order::narrow(&column.elements(), range, coordinate);
         }
         if range.is_empty() { self.fill() } else { columns::raw(&self.merged.values, range.start) }
@@ -81,6 +89,11 @@ impl Store {
     pub fn set(&mut self, point: &[i32], raw: u64) -> Result<()> {
         if self.room() == 0 {
             self.merge()?;
+            // More single writes are likely, and each looks up the value that it replaces.
+            if let Some(&rows) = self.shape().first().filter(|&&rows| rows <= self.count) {
+                self.row_starts = buffer::filled(0, rows + 1)?;
+                order::row_starts(&self.merged.coords[0].elements(), &mut self.row_starts);
+            }
         }
         let before = self.pending.insert(point, raw)?.unwrap_or_else(|| self.merged_value(point));
         self.count = self.count + usize::from(self.merged.is_fill(before)) - usize::from(self.merged.is_fill(raw));

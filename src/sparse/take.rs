@@ -51,6 +51,12 @@ impl Selection {
 
     /// The entries of what is selected from a tensor.
     pub fn taken_from(&self, entries: &Entries) -> Result<Entries> {
+        let mut entries = entries.clone();
+        if self.covered.start > 0 {
+            // A scan that drops most entries is quicker than a search for each.
+            let keep = entries.coords[self.covered.start].is_in(&Operand::Tensor(self.cells.coords[0].clone()))?;
+            entries = entries.filtered(&keep)?;
+        }
         let (own, cells) = (&entries.coords[self.covered.clone()], &self.cells);
         let (numbers, picks) = if self.covered.start == 0 {
             columns::matching(&cells.coords, cells.len(), own, entries.len())?

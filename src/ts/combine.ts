@@ -23,8 +23,8 @@ type Parts = readonly (Tensor | SparseTensor | TensorData)[];
 
 type IsSparse = { readonly kind: 'sparse' };
 
-/** Sparse if any part is. */
-type JoinOf<P extends Parts> = [Extract<P[number], IsSparse>] extends [never]
+/** Sparse if any part is. Parts of type `any` count as dense. */
+type JoinOf<P extends Parts> = [0 extends 1 & P[number] ? never : Extract<P[number], IsSparse>] extends [never]
   ? Tensor<Joined<P>>
   : SparseTensor<Joined<P>>;
 

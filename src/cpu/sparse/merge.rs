@@ -1,76 +1,88 @@
-//! The union of two sorted lists of coordinates.
+//! The union of two sorted lists of coordinates, a block at a time.
 
-use super::Coords;
 use super::order::compare;
-use crate::buffer::Buffer;
+use super::{Coords, keys};
+use crate::cpu::gather::fill;
 use crate::element::Element;
 use bytemuck::{cast_slice, cast_slice_mut};
+use std::hint::select_unpredictable;
 
-/// The bits that say which lists have a cell of the union.
-pub const LEFT: u8 = 1;
-pub const RIGHT: u8 = 2;
+/// The cells of a block. Its keys and places fit the first-level cache.
+const CELLS: usize = 511;
+/// With a spare slot to read ahead into, and a power of two, so that an index needs no check.
+const SLOTS: usize = CELLS + 1;
 
-/// Writes the union's coordinates and a byte of sides for each cell, and gives their number.
-/// Each list comes with its length, and the outputs have room for both.
-pub fn union(left: (&Coords, usize), right: (&Coords, usize), merged: &mut [Buffer], sides: &mut [u8]) -> usize {
-    let ((a, a_count), (b, b_count)) = (left, right);
-    let (mut i, mut j, mut count) = (0, 0, 0);
-    if let [rows, columns] = merged {
-        let (rows, columns) = (rows.slice_mut(), columns.slice_mut());
-        while i < a_count && j < b_count {
-            let steps = (a_count - i).min(b_count - j).min(crate::cpu::BLOCK);
-            let target = [&mut rows[count..], &mut columns[count..]];
-            let taken =
-                merge_pairs([&a[0][i..], &a[1][i..]], [&b[0][j..], &b[1][j..]], target, &mut sides[count..][..steps]);
-            (i, j, count) = (i + taken.0, j + taken.1, count + steps);
-        }
-    }
-    while i < a_count && j < b_count {
-        let order = compare(a, i, b, j);
-        let (source, at) = if order.is_le() { (a, i) } else { (b, j) };
-        merged.iter_mut().zip(source).for_each(|(target, column)| target.slice_mut()[count] = column[at]);
-        sides[count] = u8::from(order.is_le()) * LEFT + u8::from(order.is_ge()) * RIGHT;
-        (i, j, count) = (i + usize::from(order.is_le()), j + usize::from(order.is_ge()), count + 1);
-    }
-    let (source, rest, side) = if i < a_count { (a, i..a_count, LEFT) } else { (b, j..b_count, RIGHT) };
-    let end = count + rest.len();
-    for (target, column) in merged.iter_mut().zip(source) {
-        target.slice_mut()[count..end].copy_from_slice(&column[rest.clone()]);
-    }
-    sides[count..end].fill(side);
-    end
+/// What one list gives to a block: entries from `first` on, each at a place within the block.
+pub struct Share<'a> {
+    pub first: usize,
+    pub places: &'a [u16],
 }
 
-/// A matrix's merge, without a branch, for as many cells as `sides` has. Says how many it took from each list.
+/// Is given the first cell of a block, the number of its cells, and each list's share.
+pub type Visit<'a> = &'a mut dyn FnMut(usize, usize, [Share; 2]);
+
+/// Visits each block of the union, and gives the number of its cells. Each list comes with its length.
+pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], visit: Visit) -> usize {
+    let [(a, a_count), (b, b_count)] = lists;
+    let (mut keys, mut places) = ([[0; SLOTS]; 2], [[0; SLOTS]; 2]);
+    let (mut i, mut j, mut count) = (0, 0, 0);
+    while i < a_count || j < b_count {
+        let cells = (a_count - i).max(b_count - j).min(CELLS);
+        let (mut from_a, mut from_b) = (0, 0);
+        if keys::first_packed(shape) == 0 {
+            for ((coords, end), (first, keys)) in lists.into_iter().zip([i, j].into_iter().zip(&mut keys)) {
+                let packed = cells.min(end - first);
+                keys::pack(coords, shape, first..first + packed, keys);
+                keys[packed] = keys::PAST_ALL;
+            }
+            (from_a, from_b) = merge_keys(&keys, cells, &mut places);
+        } else {
+            for place in 0..cells as u16 {
+                let (a_ended, b_ended) = (i + from_a == a_count, j + from_b == b_count);
+                let order = a_ended.cmp(&b_ended).then_with(|| compare(a, i + from_a, b, j + from_b));
+                (places[0][from_a], places[1][from_b]) = (place, place);
+                (from_a, from_b) = (from_a + usize::from(order.is_le()), from_b + usize::from(order.is_ge()));
+            }
+        }
+        let [left, right] = &places;
+        visit(
+            count,
+            cells,
+            [Share { first: i, places: &left[..from_a] }, Share { first: j, places: &right[..from_b] }],
+        );
+        (i, j, count) = (i + from_a, j + from_b, count + cells);
+    }
+    count
+}
+
+/// There is no branch to mispredict, and the next keys are read ahead so that no step waits for a load.
 #[inline(never)]
-fn merge_pairs(a: [&[i32]; 2], b: [&[i32]; 2], target: [&mut [i32]; 2], sides: &mut [u8]) -> (usize, usize) {
-    let steps = sides.len();
-    let (a_rows, a_columns, b_rows, b_columns) = (&a[0][..steps], &a[1][..steps], &b[0][..steps], &b[1][..steps]);
-    let key = inlined!(|row: i32, column: i32| u64::from(row as u32) << 32 | u64::from(column as u32));
-    let [rows, columns] = target;
-    let (mut i, mut j) = (0, 0);
-    for ((side, row), column) in sides.iter_mut().zip(rows).zip(columns) {
-        let (x, y) = (key(a_rows[i], a_columns[i]), key(b_rows[j], b_columns[j]));
-        (*row, *column) = ((x.min(y) >> 32) as i32, x.min(y) as i32);
-        *side = u8::from(x <= y) * LEFT + u8::from(y <= x) * RIGHT;
-        i += usize::from(x <= y);
-        j += usize::from(y <= x);
+fn merge_keys(keys: &[[u64; SLOTS]; 2], cells: usize, places: &mut [[u16; SLOTS]; 2]) -> (usize, usize) {
+    let (mut i, mut j, mut x, mut y) = (0, 0, keys[0][0], keys[1][0]);
+    for place in 0..cells {
+        let (next_x, next_y) = (keys[0][(i + 1) % SLOTS], keys[1][(j + 1) % SLOTS]);
+        (places[0][i % SLOTS], places[1][j % SLOTS]) = (place as u16, place as u16);
+        (i, j) = (i + usize::from(x <= y), j + usize::from(y <= x));
+        (x, y) = (select_unpredictable(x <= y, next_x, x), select_unpredictable(y <= x, next_y, y));
     }
     (i, j)
 }
 
-/// Writes the `width`-byte values of one side to its cells of the union, and leaves the other cells alone.
-pub fn spread(values: &[u8], width: usize, sides: &[u8], side: u8, target: &mut [u8]) {
-    #[inline(never)]
-    fn spread_as<T: Element>(values: &[T], sides: &[u8], side: u8, target: &mut [T]) {
-        let mut next = 0;
-        for (slot, &sides) in target.iter_mut().zip(sides) {
-            let Some(value) = values.get(next) else { break };
-            let present = sides & side != 0;
-            let mask = u64::from(present).wrapping_neg();
-            *slot = T::from_raw(value.raw() & mask | slot.raw() & !mask);
-            next += usize::from(present);
+impl Share<'_> {
+    /// Writes this share of a column of `width`-byte elements into a block, over the raw `background` if there is one.
+    pub fn spread(&self, column: &[u8], width: usize, background: Option<u64>, block: &mut [u8]) {
+        #[inline(never)]
+        fn spread_as<T: Element>(column: &[T], places: &[u16], background: Option<u64>, block: &mut [T]) {
+            if let Some(raw) = background {
+                fill(block, T::from_raw(raw));
+            }
+            let ((groups, rest), values) = (places.as_chunks::<4>(), &column[..places.len()]);
+            for (places, values) in groups.iter().zip(values.as_chunks::<4>().0) {
+                unroll!(i in 0..4 => block[usize::from(places[i])] = values[i]);
+            }
+            rest.iter().zip(&values[4 * groups.len()..]).for_each(|(&place, &value)| block[usize::from(place)] = value);
         }
+        let column = &column[self.first * width..];
+        with_width!(width, T => spread_as::<T>(cast_slice(column), self.places, background, cast_slice_mut(block)))
     }
-    with_width!(width, T => spread_as::<T>(cast_slice(values), sides, side, cast_slice_mut(target)))
 }

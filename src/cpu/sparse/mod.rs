@@ -1,6 +1,6 @@
-//! Kernels over lists of coordinates. Coordinates are compared axis by axis, never as one flat index, which may not
-//! fit any machine word.
+//! Kernels over lists of coordinates. None counts on a flat index, which may not fit any machine word.
 
+pub mod keys;
 pub mod lanes;
 pub mod merge;
 pub mod order;

@@ -1,9 +1,6 @@
-//! Sorting coordinates into row-major order, and searching them once they are.
+//! Comparing coordinates in row-major order, and searching those that are sorted.
 
 use super::Coords;
-use crate::buffer::Buffer;
-use crate::cpu::radix::sort_pairs;
-use crate::error::Result;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -13,36 +10,9 @@ pub fn compare(a: &Coords, i: usize, b: &Coords, j: usize) -> Ordering {
 }
 
 /// How many leading axes a stable sort must look at: the entries are in order on the others already.
-/// So a transposed matrix is sorted on one axis, and sorted input on none.
 pub fn unsorted_axes(coords: &Coords, count: usize) -> usize {
     let in_order = |coords: &Coords| (1..count).all(|i| compare(coords, i - 1, coords, i).is_le());
     (0..coords.len()).find(|&axis| in_order(&coords[axis..])).unwrap_or(coords.len())
-}
-
-/// Writes the entries' numbers in the order of their coordinates; equal ones keep their order.
-/// Each round packs as many axes as fit into a 64-bit key, from the last axis to the first.
-pub fn sort(coords: &Coords, shape: &[usize], order: &mut [u32]) -> Result<()> {
-    let bits = |axis: usize| usize::BITS - shape[axis].saturating_sub(1).leading_zeros();
-    let mut keys = Buffer::new(8 * order.len() as u64)?;
-    let keys = &mut keys.slice_mut::<u64>()[..order.len()];
-    order.iter_mut().zip(0..).for_each(|(slot, entry)| *slot = entry);
-    let mut left = coords.len();
-    while left > 0 {
-        keys.fill(0);
-        let mut used = 0;
-        while left > 0 && used + bits(left - 1) < u64::BITS {
-            left -= 1;
-            pack(&coords[left], order, used, keys);
-            used += bits(left);
-        }
-        sort_pairs(keys, order)?;
-    }
-    Ok(())
-}
-
-#[inline(never)]
-fn pack(column: &[i32], order: &[u32], shift: u32, keys: &mut [u64]) {
-    keys.iter_mut().zip(order).for_each(|(key, &entry)| *key |= (column[entry as usize] as u64) << shift);
 }
 
 /// The sorted entries that lie at `point`. If there are none, the range is empty and starts where they would be.

@@ -2,7 +2,7 @@
 
 use super::order::narrow;
 use crate::buffer;
-use crate::cpu::blocks;
+use crate::cpu::{BLOCK, blocks, spans};
 use crate::element::Element;
 use crate::error::Result;
 use crate::simd::Vector;
@@ -24,44 +24,46 @@ impl<T> Triplets<'_, T> {
     }
 }
 
-pub trait Term: Element {
-    /// `self + a * b`.
-    fn plus_product(self, a: Self, b: Self) -> Self;
-}
-
-macro_rules! terms {
-    ($($number:ty => $plus_product:expr,)+) => {$(
-        impl Term for $number {
-            #[inline(always)]
-            fn plus_product(self, a: Self, b: Self) -> Self {
-                $plus_product(self, a, b)
-            }
-        }
-    )+};
-}
-
-terms! {
-    f32 => |sum, a, b| sum + a * b,
-    f64 => |sum, a, b| sum + a * b,
-    u64 => |sum: u64, a: u64, b| sum.wrapping_add(a.wrapping_mul(b)),
-}
-
 /// `target += matrix × dense`, where both dense matrices have `width` columns. The entries may be in any order.
-pub fn times_dense<T: Term>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
-    for (start, count) in blocks(matrix.values.len()) {
-        match width {
-            1 => times_vector(matrix.part(start, count), dense, target),
-            _ => times_matrix(matrix.part(start, count), dense, width, target),
-        }
+pub fn times_dense<T: Element>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+    if width == 1 {
+        return blocks(matrix.values.len()).for_each(|(at, count)| times_vector(matrix.part(at, count), dense, target));
     }
+    let is_far = size_of_val(dense) > CACHED_BYTES && width * T::WIDTH <= 4 * LINE_BYTES;
+    for (start, count) in spans(matrix.values.len(), if is_far { FETCHED_ROWS } else { BLOCK }) {
+        if is_far {
+            fetch_rows(&matrix.columns[start..][..count], bytemuck::cast_slice(dense), width * T::WIDTH);
+        }
+        times_matrix(matrix.part(start, count), dense, width, target);
+    }
+}
+
+const LINE_BYTES: usize = 64;
+const CACHED_BYTES: usize = 1 << 20;
+const FETCHED_ROWS: usize = 128;
+
+/// Wasm has no prefetch, so this reads a byte of each cache line. With nothing else to do, the reads wait together.
+#[inline(never)]
+fn fetch_rows(rows: &[i32], dense: &[u8], row_bytes: usize) {
+    let mut seen = 0;
+    for &row in rows {
+        let row = &dense[row as usize * row_bytes..][..row_bytes];
+        let mut at = 0;
+        while at < row_bytes {
+            seen ^= row[at];
+            at += LINE_BYTES;
+        }
+        seen ^= row.last().unwrap_or(&0);
+    }
+    std::hint::black_box(seen);
 }
 
 /// Adding straight into the target spares a loop over each row, whose end the processor cannot predict.
 #[inline(never)]
-fn times_vector<T: Term>(matrix: Triplets<T>, vector: &[T], target: &mut [T]) {
+fn times_vector<T: Element>(matrix: Triplets<T>, vector: &[T], target: &mut [T]) {
     let mut add = inlined!(|row: i32, column: i32, value: T| {
         let sum = &mut target[row as usize];
-        *sum = sum.plus_product(value, vector[column as usize]);
+        *sum = sum.plus(value.times(vector[column as usize]));
     });
     let groups = matrix.rows.as_chunks::<4>().0.iter().zip(matrix.columns.as_chunks::<4>().0);
     for ((rows, columns), values) in groups.zip(matrix.values.as_chunks::<4>().0) {
@@ -74,7 +76,7 @@ fn times_vector<T: Term>(matrix: Triplets<T>, vector: &[T], target: &mut [T]) {
 
 /// A run of entries in one row is summed in registers, eight vectors of columns at a time.
 #[inline(never)]
-fn times_matrix<T: Term>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+fn times_matrix<T: Element>(matrix: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
     let mut start = 0;
     while let Some(&row) = matrix.rows.get(start) {
         let run = matrix.part(start, matrix.rows[start..].iter().take_while(|&&other| other == row).count());
@@ -92,13 +94,13 @@ fn times_matrix<T: Term>(matrix: Triplets<T>, dense: &[T], width: usize, target:
         for (sum, at) in sums[done..].iter_mut().zip(done..) {
             let terms = run.columns.iter().zip(run.values);
             *sum =
-                terms.fold(*sum, |sum, (&column, &value)| sum.plus_product(value, dense[column as usize * width + at]));
+                terms.fold(*sum, |sum, (&column, &value)| sum.plus(value.times(dense[column as usize * width + at])));
         }
     }
 }
 
 #[inline(always)]
-fn add_tile<T: Term, const VECTORS: usize>(run: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
+fn add_tile<T: Element, const VECTORS: usize>(run: Triplets<T>, dense: &[T], width: usize, target: &mut [T]) {
     let target = &mut target[..VECTORS * T::LANES];
     let mut sums = [Vector::zero(); VECTORS];
     unroll!(i in 0..VECTORS => sums[i % VECTORS] = Vector::load(target, i * T::LANES));
@@ -120,7 +122,7 @@ pub struct Product<T> {
 }
 
 /// Gustavson's method. `right` has `width` columns, and `starts` are its row pointers, or empty if it has too many rows.
-pub fn times_sparse<T: Term>(
+pub fn times_sparse<T: Element>(
     left: Triplets<T>,
     right: Triplets<T>,
     starts: &[i32],
@@ -154,7 +156,7 @@ fn row_of(rows: &[i32], starts: &[i32], row: i32) -> Range<usize> {
 }
 
 #[inline(never)]
-fn add_row<T: Term>(
+fn add_row<T: Element>(
     product: &mut Product<T>,
     row: i32,
     row_start: usize,
@@ -171,6 +173,6 @@ fn add_row<T: Term>(
             *place = product.values.len();
         }
         let sum = &mut product.values[*place - 1];
-        *sum = sum.plus_product(factor, value);
+        *sum = sum.plus(factor.times(value));
     }
 }
