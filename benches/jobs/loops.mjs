@@ -6,7 +6,7 @@
  */
 export function greater(x, threshold) {
   const mask = new Uint8Array(x.length);
-  for (let i = 0; i < x.length; i++) mask[i] = +(x[i] > threshold);
+  for (let i = 0; i < x.length; i++) mask[i] = Number(x[i] > threshold);
   return mask;
 }
 
@@ -16,7 +16,7 @@ export function greater(x, threshold) {
  */
 export function countGreater(x, threshold) {
   let count = 0;
-  for (let i = 0; i < x.length; i++) count += +(x[i] > threshold);
+  for (let i = 0; i < x.length; i++) count += Number(x[i] > threshold);
   return count;
 }
 
