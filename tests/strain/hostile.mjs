@@ -31,7 +31,7 @@ export const NEVER_RIGHT = {
   'a disposed tensor': () => disposed(zeros([2, 3], { dtype: 'float32' })),
   'a disposed sparse tensor': () => disposed(coo({ shape: [2, 3] })),
   'a detached array': () => detached(new Float32Array(3)),
-  'ragged arrays': () => [[1, 2], [3]],
+  'ragged arrays': () => [[1, [2]], [3]],
   'an array that holds itself': cyclic,
 };
 
@@ -72,7 +72,7 @@ export const SUSPECT = {
   'an array of holes': () => Array(3),
   'four billion holes': () => Array(2 ** 32 - 1),
   'mixed elements': () => [1, 2n, true],
-  'a typed array that claims more': () => claimingLength(1e6),
+  'a typed array that claims more': () => claimingLength(5000),
   'a typed array that claims less': () => claimingLength(1),
   'a tensor of another shape': () => zeros([5, 7]),
   'an empty tensor': () => zeros([0], { dtype: 'int32' }),

@@ -4,7 +4,7 @@ import { TYPED_ARRAYS } from '../dtype.js';
 import { describe, ERROR_CODES, fail } from '../error.js';
 import { Handle } from './handle.js';
 import { copyOut, heapWords } from './heap.js';
-import { HostData, isTypedArray, readHostData, Unread } from './host-data.js';
+import { HostData, isTypedArray, LONGEST_LIST, readHostData, Unread } from './host-data.js';
 import { Storage } from './storage.js';
 
 const ABSENT = 0;
@@ -23,7 +23,6 @@ export const SPARSE = 12;
 
 /** The most words that a scalar takes. */
 const SCALAR_WORDS = 5;
-const LONGEST_LIST = 2 ** 20;
 const DEEPEST_LIST = 3;
 /** Past this a bigint is far outside every dtype, and travels as a number. */
 const HUGE = 1n << 100n;

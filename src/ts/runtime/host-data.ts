@@ -10,6 +10,9 @@ const TYPED = 0;
 const LITERAL = 1;
 const FLOAT16 = 2;
 
+/** The most items in a list of arguments. Elements are not bound by it. */
+export const LONGEST_LIST = 2 ** 20;
+
 const CODE_BY_TAG = new Map<unknown, number>(TYPED_ARRAYS.map((array, code) => [array.name, code]));
 CODE_BY_TAG.set('Uint8ClampedArray', DTYPES.indexOf('uint8')).set('Float16Array', DTYPES.indexOf('uint16'));
 
@@ -102,5 +105,6 @@ export function readHostData(call: string, source: object): HostData {
 
 /** As {@link operand}, for each item of a list. What is no list is left for the core to refuse. */
 export function operands(values: unknown): unknown {
-  return Array.isArray(values) ? values.map((value) => operand(value)) : values;
+  // A list that is too long goes on as it is, to be refused without a walk over it.
+  return Array.isArray(values) && values.length <= LONGEST_LIST ? values.map((value) => operand(value)) : values;
 }
