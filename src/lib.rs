@@ -24,12 +24,17 @@ pub mod buffer;
 pub mod layout;
 
 pub mod cpu;
+#[cfg(target_arch = "wasm32")]
+pub mod gpu;
 
 pub mod dense;
 pub mod sparse;
 
 pub mod batch;
+#[cfg(target_arch = "wasm32")]
+pub mod device;
 
 pub mod formats;
 
+#[cfg(target_arch = "wasm32")]
 pub mod bindings;

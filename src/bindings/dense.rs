@@ -26,7 +26,7 @@ impl FromValue for Spec {
 }
 
 fn viewed(args: &mut Args, read: fn(&mut Args) -> Result<View>) -> Result<Value> {
-    Ok(on_receiver!(args, [Dense, Sparse], tensor => tensor.view(&read(args)?)?))
+    Ok(on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.view(&read(args)?)?))
 }
 
 exports! {
@@ -52,11 +52,11 @@ exports! {
     }
 
     fn get(args) {
-        on_receiver!(args, [Dense, Sparse], tensor => tensor.get(&args.index()?)?)
+        on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.get(&args.index()?)?)
     }
 
     fn item(args) {
-        on_receiver!(args, [Dense, Sparse], tensor => tensor.item()?)
+        on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.item()?)
     }
 
     fn elements(args) {
@@ -80,11 +80,11 @@ exports! {
     }
 
     fn broadcast_to(args) {
-        on_receiver!(args, [Dense], tensor => tensor.broadcast_to(&args.shape()?)?)
+        on_receiver!(args, [Dense, Device], tensor => tensor.broadcast_to(&args.shape()?)?)
     }
 
     fn reshape(args) {
-        on_receiver!(args, [Dense, Sparse], tensor => tensor.reshape(&args.lengths()?)?)
+        on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.reshape(&args.lengths()?)?)
     }
 
     fn copy(args) {
@@ -92,7 +92,7 @@ exports! {
     }
 
     fn astype(args) {
-        on_receiver!(args, [Dense, Sparse], tensor => tensor.astype(args.read("dtype")?)?)
+        on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.astype(args.read("dtype")?)?)
     }
 
     fn set(args) {

@@ -36,6 +36,8 @@ mod tag {
     /// This and each later tag is a handle: a resident, a count, and that many words which JavaScript hands back.
     pub const DENSE: u32 = 11;
     pub const SPARSE: u32 = 12;
+    pub const DEVICE: u32 = 13;
+    pub const DEVICE_SPARSE: u32 = 14;
 }
 
 /// Where the elements that JavaScript sends came from, if not from a typed array of their dtype.
@@ -150,7 +152,7 @@ impl<'a> Words<'a> {
                 match (tag, resident) {
                     (tag::DENSE, Resident::Dense(data)) => Value::Dense(read_strided(data, words)),
                     (tag::SPARSE, Resident::Sparse(store)) => Value::Sparse(super::sparse::from_words(store, words)),
-                    _ => bail!(Disposed, "the tensor's data is gone"),
+                    (_, resident) => super::device::from_words(resident, words)?,
                 }
             }
         })
@@ -202,13 +204,14 @@ impl Writer<'_> {
         text.encode_utf16().for_each(|unit| self.push(&[unit.into()]));
     }
 
-    fn strided<Data: Clone>(&mut self, tag: u32, id: u32, tensor: &crate::dense::Strided<Data>) {
+    fn strided<Data: Clone>(&mut self, tag: u32, id: u32, tensor: &crate::dense::Strided<Data>, ending: &[u32]) {
         let (layout, rank) = (&tensor.layout, tensor.rank() as u32);
         let flags = u32::from(tensor.is_view) * IS_VIEW + u32::from(tensor.read_only) * READ_ONLY;
-        self.push(&[tag, id, 4 + 2 * rank, tensor.dtype as u32, flags, rank]);
+        self.push(&[tag, id, 4 + 2 * rank + ending.len() as u32, tensor.dtype as u32, flags, rank]);
         layout.shape().iter().for_each(|&length| self.words.push(length as u32));
         layout.strides().iter().for_each(|&stride| self.words.push(stride as u32));
         self.words.push(layout.offset() as u32);
+        ending.iter().for_each(|&word| self.words.push(word));
     }
 
     fn value(&mut self, value: Value) -> Result<()> {
@@ -229,11 +232,20 @@ impl Writer<'_> {
                 items.into_iter().try_for_each(|item| self.value(item))?;
             }
             Value::Dense(tensor) | Value::Literal(tensor) => {
-                self.strided(tag::DENSE, residents::number(Resident::Dense(tensor.data.clone()))?, &tensor);
+                self.strided(tag::DENSE, residents::number(Resident::Dense(tensor.data.clone()))?, &tensor, &[]);
             }
             Value::Sparse(tensor) => {
                 let words = super::sparse::to_words(&tensor);
                 self.push(&[tag::SPARSE, residents::number(Resident::Sparse(tensor.store))?, words.len() as u32]);
+                self.push(&words);
+            }
+            Value::Device(tensor) => {
+                let (resident, ending) = super::device::dense_resident(&tensor);
+                self.strided(tag::DEVICE, residents::number(resident)?, &tensor, &ending);
+            }
+            Value::DeviceSparse(tensor) => {
+                let (resident, words) = super::device::sparse_resident(tensor);
+                self.push(&[tag::DEVICE_SPARSE, residents::number(resident)?, words.len() as u32]);
                 self.push(&words);
             }
             Value::Elements(tensor) => {

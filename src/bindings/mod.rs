@@ -31,6 +31,7 @@ mod args;
 mod arithmetic;
 mod batch;
 mod dense;
+mod device;
 mod files;
 mod finding;
 mod frame;

@@ -5,11 +5,11 @@ use crate::operation::{BoxFormat, Scatter, Side};
 
 exports! {
     fn take(args) {
-        on_receiver!(args, [Dense, Sparse], tensor => tensor.take(&args.read("the indices")?, args.read("axis")?)?)
+        on_receiver!(args, [Dense, Sparse, Device], tensor => tensor.take(&args.read("the indices")?, args.read("axis")?)?)
     }
 
     fn take_along_axis(args) {
-        on_receiver!(args, [Dense], tensor => tensor.take_along_axis(&args.read("the indices")?, args.axis_or(-1)?)?)
+        on_receiver!(args, [Dense, Device], tensor => tensor.take_along_axis(&args.read("the indices")?, args.axis_or(-1)?)?)
     }
 
     fn scatter(args) {
@@ -28,17 +28,17 @@ exports! {
     }
 
     fn topk(args) {
-        on_receiver!(args, [Dense], tensor => {
+        on_receiver!(args, [Dense, Device], tensor => {
             tensor.topk(args.count("k", None)?, args.axis_or(-1)?, args.read::<Option<bool>>("largest")?.unwrap_or(true))?
         })
     }
 
     fn sort(args) {
-        on_receiver!(args, [Dense], tensor => tensor.sort(args.axis_or(-1)?, args.flag("descending")?)?)
+        on_receiver!(args, [Dense, Device], tensor => tensor.sort(args.axis_or(-1)?, args.flag("descending")?)?)
     }
 
     fn argsort(args) {
-        on_receiver!(args, [Dense], tensor => tensor.argsort(args.axis_or(-1)?, args.flag("descending")?)?)
+        on_receiver!(args, [Dense, Device], tensor => tensor.argsort(args.axis_or(-1)?, args.flag("descending")?)?)
     }
 
     fn unique(args) {

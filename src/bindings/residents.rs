@@ -14,6 +14,8 @@ pub enum Resident {
     Vacant(Option<u32>),
     Dense(Shared),
     Sparse(SharedStore),
+    Gpu(Rc<crate::gpu::Data>),
+    GpuSparse(Rc<crate::device::Stored>),
 }
 
 impl Resident {
@@ -22,6 +24,7 @@ impl Resident {
         match (self, other) {
             (Resident::Dense(a), Resident::Dense(b)) => Rc::ptr_eq(a, b),
             (Resident::Sparse(a), Resident::Sparse(b)) => Rc::ptr_eq(a, b),
+            (Resident::Gpu(a), Resident::Gpu(b)) => Rc::ptr_eq(a, b),
             _ => false,
         }
     }

@@ -120,14 +120,18 @@ exports! {
     }
 
     fn to_sparse(args) {
-        on_receiver!(args, [Dense], tensor => tensor.to_sparse(fill(args)?)?)
+        on_receiver!(args, [Dense, Device], tensor => tensor.to_sparse(fill(args)?)?)
     }
 
     fn with_values(args) { receiver(args)?.with_values(&args.read("the values")?)? }
 
-    fn nnz(args) { receiver(args)?.nnz()? as i64 }
+    fn nnz(args) {
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => tensor.nnz()? as i64)
+    }
 
-    fn sparse_fill(args) { receiver(args)?.fill() }
+    fn sparse_fill(args) {
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => tensor.fill())
+    }
 
     fn is_stored(args) { receiver(args)?.is_stored(&args.index()?)? }
 
@@ -140,7 +144,7 @@ exports! {
     fn sparse_coords(args) { receiver(args)?.coords()? }
 
     fn sparse_values(args) {
-        on_receiver!(args, [Sparse], tensor => tensor.values()?)
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => tensor.values()?)
     }
 
     fn sparse_elements(args) {
@@ -149,7 +153,7 @@ exports! {
     }
 
     fn to_dense(args) {
-        on_receiver!(args, [Sparse], tensor => tensor.to_dense()?)
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => tensor.to_dense()?)
     }
 
     fn to_csr(args) { receiver(args)?.to_csr()? }
@@ -159,22 +163,36 @@ exports! {
     }
 
     fn sparse_extreme_value(args) {
-        receiver(args)?.extreme(search(args)?, Wanted::Value, &args.along()?, options(args)?)?
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => {
+            tensor.extreme(search(args)?, Wanted::Value, &args.along()?, options(args)?)?
+        })
     }
 
     fn sparse_extreme_index(args) {
-        receiver(args)?.extreme(search(args)?, Wanted::Index, &args.along_one()?, options(args)?)?
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => {
+            tensor.extreme(search(args)?, Wanted::Index, &args.along_one()?, options(args)?)?
+        })
     }
 
     fn sparse_extreme_coords(args) { receiver(args)?.extreme_coords(search(args)?, args.flag("stored")?)? }
 
-    fn sparse_choose(args) { receiver(args)?.choose(&args.predicate()?, args.flag("stored")?)? }
+    fn sparse_choose(args) {
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => tensor.choose(&args.predicate()?, args.flag("stored")?)?)
+    }
 
     fn sparse_choose_indexed(args) { receiver(args)?.choose_indexed(&args.predicate()?, args.flag("stored")?)? }
 
-    fn sparse_choose_entries(args) { receiver(args)?.choose_entries(&args.predicate()?, args.flag("stored")?)? }
+    fn sparse_choose_entries(args) {
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => {
+            tensor.choose_entries(&args.predicate()?, args.flag("stored")?)?
+        })
+    }
 
-    fn sparse_count_where(args) { receiver(args)?.count_where(&args.predicate()?, &args.along()?, options(args)?)? }
+    fn sparse_count_where(args) {
+        on_receiver!(args, [Sparse, DeviceSparse], tensor => {
+            tensor.count_where(&args.predicate()?, &args.along()?, options(args)?)?
+        })
+    }
 
     fn sparse_find_where(args) {
         let (tensor, end) = (receiver(args)?, args.choice("the end", &[End::First, End::Last])?);

@@ -1,6 +1,7 @@
 //! The values that cross to and from JavaScript.
 
 use crate::dense::{Answer, Tensor};
+use crate::device::{DeviceSparseTensor, DeviceTensor};
 use crate::error::Error;
 use crate::layout::shape::Shown;
 use crate::scalar::Scalar;
@@ -15,6 +16,8 @@ pub enum Value {
     List(Vec<Value>),
     Dense(Tensor),
     Sparse(SparseTensor),
+    Device(DeviceTensor),
+    DeviceSparse(DeviceSparseTensor),
     /// In only: a plain JavaScript array of elements.
     Literal(Tensor),
     /// Out only: the result of [`Tensor::unpacked`], which JavaScript copies into a typed array.
@@ -24,6 +27,10 @@ pub enum Value {
 }
 
 impl Value {
+    pub fn is_on_device(&self) -> bool {
+        matches!(self, Value::Device(_))
+    }
+
     /// The error for an argument of the wrong type.
     #[cold]
     pub fn mismatch(&self, name: &str, expected: &str) -> Error {
@@ -35,6 +42,8 @@ impl Value {
             Value::List(_) | Value::Literal(_) | Value::Elements(_) => "an array".into(),
             Value::Dense(tensor) => format!("a {} tensor of shape {}", tensor.dtype, Shown(tensor.shape())),
             Value::Sparse(tensor) => format!("a sparse {} tensor of shape {}", tensor.dtype, Shown(tensor.shape())),
+            Value::Device(_) => "a tensor on a device; read it with toTensor, or make the call on it".into(),
+            Value::DeviceSparse(_) => "a sparse tensor on a device; use toDense or toSparse".into(),
             Value::Other(description) => description.clone(),
         };
         error!(Argument, "{name} must be {expected}, got {got}")

@@ -52,7 +52,7 @@ impl Tensor {
     }
 
     pub fn nonzero(&self) -> Result<Vec<Tensor>> {
-        ensure!(self.rank() > 0, Shape, "a 0-d tensor has no axes to give coordinates along; use flatnonzero");
+        shape::check_has_axes(self.shape())?;
         self.flatnonzero()?.into_coordinates(self.shape())
     }
 

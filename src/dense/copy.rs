@@ -5,7 +5,7 @@ use crate::bits;
 use crate::dtype::DType;
 use crate::element::raw_at;
 use crate::error::Result;
-use crate::layout::shape::{self, Shown};
+use crate::layout::shape;
 use crate::scalar::Scalar;
 
 impl Tensor {
@@ -29,7 +29,7 @@ impl Tensor {
     }
 
     pub fn item(&self) -> Result<Scalar> {
-        ensure!(self.size() == 1, Shape, "needs exactly one element, but the shape is {}", Shown(self.shape()));
+        shape::check_single(self.shape())?;
         Ok(Scalar::from_raw(self.dtype, self.raw(self.layout.offset())))
     }
 

@@ -27,10 +27,7 @@ impl Tensor {
 
     /// The coordinates of the extreme; each is -1 where `skipNaN` left nothing.
     pub fn extreme_coords(&self, search: Search) -> Result<Vec<i64>> {
-        Ok(match usize::try_from(self.overall_extreme(search)?.1) {
-            Ok(flat) => shape::unravel(flat, self.shape()).into_iter().map(|index| index as i64).collect(),
-            Err(_) => vec![-1; self.rank()],
-        })
+        Ok(shape::point_or_none(self.overall_extreme(search)?.1, self.shape()))
     }
 
     /// The extreme and its flat index.

@@ -16,11 +16,11 @@ mod nms;
 mod operand;
 mod rank;
 mod select;
-mod strided;
 mod take;
 mod totals;
 mod write;
 
+pub use crate::layout::Strided;
 pub use ask::{Answer, Question};
 pub use extremes::Wanted;
 pub use indices::{check_index_dtype, index_out_of_range, ravel_index, unravel_index};
@@ -30,7 +30,6 @@ pub use matmul::MatmulPlan;
 pub use nms::{Suppression, nms};
 pub use operand::Operand;
 pub use select::{FilterPlan, select, select_dtype};
-pub use strided::Strided;
 pub use take::{TakePlan, along_axis_shape};
 
 use crate::buffer::Buffer;

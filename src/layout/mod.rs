@@ -2,8 +2,11 @@
 
 pub mod reduction;
 pub mod shape;
+mod strided;
 pub mod view;
 pub mod walk;
+
+pub use strided::Strided;
 
 use crate::error::Result;
 use std::rc::Rc;

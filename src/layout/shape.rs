@@ -101,6 +101,25 @@ pub fn unravel(mut flat: usize, shape: &[usize]) -> Vec<usize> {
     point
 }
 
+/// As [`unravel`], where index -1 stands for nothing and gives -1 on each axis.
+pub fn point_or_none(flat: i32, shape: &[usize]) -> Vec<i64> {
+    match usize::try_from(flat) {
+        Ok(flat) => unravel(flat, shape).into_iter().map(|index| index as i64).collect(),
+        Err(_) => vec![-1; shape.len()],
+    }
+}
+
+pub fn check_single(shape: &[usize]) -> Result<()> {
+    let single = shape.iter().all(|&length| length == 1);
+    ensure!(single, Shape, "needs exactly one element, but the shape is {}", Shown(shape));
+    Ok(())
+}
+
+pub fn check_has_axes(shape: &[usize]) -> Result<()> {
+    ensure!(!shape.is_empty(), Shape, "a 0-d tensor has no axes to give coordinates along; use flatnonzero");
+    Ok(())
+}
+
 /// The shape that both broadcast to.
 pub fn broadcast(a: &[usize], b: &[usize]) -> Result<Vec<usize>> {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };

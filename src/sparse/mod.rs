@@ -24,8 +24,8 @@ mod topk;
 mod view;
 mod write;
 
-pub use entries::Entries;
-pub use lanes::SparseOptions;
+pub use entries::{Entries, cell_count, unlike};
+pub use lanes::{SparseOptions, check_whole_number};
 pub use make::Cells;
 pub use operand::HostTensor;
 pub use order::Duplicates;

@@ -1,6 +1,7 @@
 // The functions that make one tensor out of several.
 import * as core from '#core';
 import type { DTypeOf, TensorData } from './data.js';
+import type { DeviceTensor } from './device/tensor.js';
 import type { DType, Promoted } from './dtype.js';
 import { BINARY, binary, type Divided } from './ops/arithmetic.js';
 import { type AxisOptions, readOptions } from './options.js';
@@ -19,17 +20,28 @@ export type Joined<Parts extends readonly unknown[]> = Parts extends readonly [i
     ? Promoted<DTypeOf<First>, Extract<Joined<Rest>, DType>>
     : Promoted<DTypeOf<Parts[number]>, DTypeOf<Parts[number]>>;
 
-type Parts = readonly (Tensor | SparseTensor | TensorData)[];
+type Parts = readonly (Tensor | SparseTensor | DeviceTensor | TensorData)[];
 
 type IsSparse = { readonly kind: 'sparse' };
 
-/** Sparse if any part is. Parts of type `any` count as dense. */
-type JoinOf<P extends Parts> = [0 extends 1 & P[number] ? never : Extract<P[number], IsSparse>] extends [never]
-  ? Tensor<Joined<P>>
-  : SparseTensor<Joined<P>>;
+type IsOnDevice = { readonly kind: 'device' };
 
-/** Sparse between a sparse tensor and a scalar or another sparse one. */
-type Between<A, B, D extends DType> = A extends IsSparse
+/** Those of some operands that are of a kind. Operands of type `any` count as dense. */
+type OfKind<Operands, Kind> = 0 extends 1 & Operands ? never : Extract<Operands, Kind>;
+
+/** On a device if any part is, and otherwise sparse if any part is. */
+type JoinOf<P extends Parts> = [OfKind<P[number], IsOnDevice>] extends [never]
+  ? [OfKind<P[number], IsSparse>] extends [never]
+    ? Tensor<Joined<P>>
+    : SparseTensor<Joined<P>>
+  : DeviceTensor<Joined<P>>;
+
+/** On a device if either side is. Sparse between a sparse tensor and a scalar or another sparse one. */
+type Between<A, B, D extends DType> = [OfKind<A | B, IsOnDevice>] extends [never]
+  ? OnHost<A, B, D>
+  : DeviceTensor<'float32'>;
+
+type OnHost<A, B, D extends DType> = A extends IsSparse
   ? Against<B, D>
   : B extends IsSparse
     ? Against<A, D>
@@ -48,12 +60,15 @@ function join<R>(name: keyof typeof JOINS, tensors: unknown, options: unknown): 
 }
 
 /** `a - b`, where `a` may be a scalar: `sub(1, x)`. */
-export function sub<A extends Operand, B extends Operand>(a: A, b: B): Between<A, B, CommonDType<A, B>> {
+export function sub<A extends Operand | DeviceTensor, B extends Operand | DeviceTensor>(
+  a: A,
+  b: B,
+): Between<A, B, CommonDType<A, B>> {
   return between('sub', a, b);
 }
 
 /** `a / b`, where `a` may be a scalar: `div(1, x)`. Integers give float64. */
-export function div<A extends Operand, B extends Operand>(
+export function div<A extends Operand | DeviceTensor, B extends Operand | DeviceTensor>(
   a: A,
   b: B,
 ): Between<A, A extends IsSparse ? A : B, Divided<CommonDType<A, B>>> {

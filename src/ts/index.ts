@@ -5,6 +5,10 @@ export { concat, div, stack, sub } from './combine.js';
 export type { BinaryCondition, Condition, ConditionOptions, UnaryCondition } from './condition.js';
 export { ravelIndex, unravelIndex } from './coordinates.js';
 export type { Scalar, TensorData, TensorObject } from './data.js';
+export { gpuInfo } from './device/choice.js';
+export { DeviceSparseTensor } from './device/sparse.js';
+export { DeviceTensor } from './device/tensor.js';
+export type { Device, DeviceChoice, DeviceOperand, GpuInfo } from './device/types.js';
 export type { DType, TypedArrayOf, ValueOf } from './dtype.js';
 export { type ErrorCode, NdsiftError } from './error.js';
 export {

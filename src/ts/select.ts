@@ -2,6 +2,8 @@
 import * as core from '#core';
 import { type Condition, type ConditionOptions, modeOf } from './condition.js';
 import type { DTypeOf, Scalar } from './data.js';
+import type { DeviceTensor } from './device/tensor.js';
+import type { DeviceOperand } from './device/types.js';
 import type { DType, Promoted } from './dtype.js';
 import { type DTypeOptions, dtypeOption } from './make.js';
 import { readOptions } from './options.js';
@@ -26,7 +28,15 @@ export function where<A extends Operand, B extends Operand, D extends DType = Co
   a: A,
   b: B,
   options?: DTypeOptions<D>,
-): Tensor<NoInfer<D>> {
+): Tensor<NoInfer<D>>;
+/** The same on the device of whichever of the three is on one. */
+export function where<A extends DeviceOperand, B extends DeviceOperand, D extends DType = CommonDType<A, B>>(
+  mask: DeviceOperand,
+  a: A,
+  b: B,
+  options?: DTypeOptions<D>,
+): DeviceTensor<NoInfer<D>>;
+export function where(mask: unknown, a: unknown, b: unknown, options?: DTypeOptions<DType>): Tensor | DeviceTensor {
   return call('where', core.select, operand(mask), operand(a), operand(b), dtypeOption('where', options));
 }
 

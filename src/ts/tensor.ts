@@ -1,6 +1,9 @@
 import * as core from '#core';
 import type { AfterCondition, Condition, ConditionOptions, OperandFor, UnaryCondition } from './condition.js';
 import type { DTypeOf, IntegerArray, Nested, NestedValues, Scalar, TensorData, TensorObject } from './data.js';
+import { sendTo } from './device/choice.js';
+import type { DeviceTensor } from './device/tensor.js';
+import type { DeviceChoice } from './device/types.js';
 import { type DType, dtypeCode, type IntegerDType, type Promoted, type TypedArrayOf, type ValueOf } from './dtype.js';
 import { fail } from './error.js';
 import {
@@ -48,7 +51,7 @@ import { call } from './runtime/call.js';
 import { DENSE, registerKind } from './runtime/frame.js';
 import { Handle } from './runtime/handle.js';
 import { operand } from './runtime/host-data.js';
-import { nest } from './runtime/nested.js';
+import { checkNestable, nest } from './runtime/nested.js';
 import type { SparseTensor } from './sparse/tensor.js';
 
 /** A tensor of booleans, stored as bits. */
@@ -110,7 +113,8 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
 
   /** A copy as nested JS arrays. */
   toArray(): NestedValues<D> {
-    return nest('toArray', this, () => call('toArray', core.elements, this)) as NestedValues<D>;
+    checkNestable('toArray', this);
+    return nest(this, call('toArray', core.elements, this)) as NestedValues<D>;
   }
 
   /** A copy as plain data, fit for `postMessage` and for `tensor()`. */
@@ -179,6 +183,11 @@ export class Tensor<D extends DType = DType> extends Handle<D> {
   /** A sparse copy, which stores the elements that differ from `fill`, 0 by default. */
   toSparse(options?: { fill?: Scalar | undefined }): SparseTensor<D> {
     return call('toSparse', core.to_sparse, this, readOptions('toSparse', options, ['fill']).fill);
+  }
+
+  /** An immutable copy on a device: `'auto'`, `'webgpu'`, `'wasm'`, or wherever another tensor is. */
+  to(device: DeviceChoice): Promise<DeviceTensor<D>> {
+    return sendTo(this, device);
   }
 
   /** Writes one element. */

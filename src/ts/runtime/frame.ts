@@ -20,6 +20,8 @@ const ELEMENTS = 9;
 const ERROR = 10;
 export const DENSE = 11;
 export const SPARSE = 12;
+export const DEVICE = 13;
+export const DEVICE_SPARSE = 14;
 
 /** The most words that a scalar takes. */
 const SCALAR_WORDS = 5;
@@ -175,7 +177,9 @@ function read(call: string): unknown {
     const id = heap[cursor++];
     const words = new Array<number>(heap[cursor++]);
     for (let index = 0; index < words.length; index++) words[index] = heap[cursor++];
-    return new classes[tag](Storage.of(id, tag === SPARSE), tag, words);
+    // The last word of a device handle says whether it is on a GPU.
+    const onGpu = tag >= DEVICE && words[words.length - 1] !== 0;
+    return new classes[tag](Storage.of(id, !onGpu && (tag === SPARSE || tag === DEVICE_SPARSE), onGpu), tag, words);
   }
   if (tag !== NUMBER) return readRare(call, tag);
   scratch[0] = heap[cursor++];

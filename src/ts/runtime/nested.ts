@@ -81,14 +81,17 @@ function asBigints(call: string, numbers: Float64Array, bigints: readonly bigint
   return values;
 }
 
-/** A tensor as nested arrays, from its `elements` in row-major order. */
-export function nest(call: string, tensor: Handle, elements: () => ArrayLike<unknown>): unknown {
+/** Refuses a tensor that is too large for {@link nest}, before its elements are read. */
+export function checkNestable(call: string, tensor: Handle): void {
   Handle.storageOf(call, tensor);
-  const { shape, dtype } = tensor;
+  const { shape } = tensor;
   if (shape.reduce((count, length) => count * (length || 1), 1) > MAX_NESTED) {
     fail('LIMIT', call, `shape [${shape.join(', ')}] is too large for JS arrays; use toTypedArray`);
   }
-  const flat = elements();
+}
+
+/** A tensor as nested arrays, from its elements in row-major order. */
+export function nest({ shape, dtype }: Handle, flat: ArrayLike<unknown>): unknown {
   let next = 0;
   const level = (axis: number): unknown => {
     if (axis === shape.length) return dtype === 'bool' ? flat[next++] !== 0 : flat[next++];

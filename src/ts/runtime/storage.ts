@@ -4,6 +4,7 @@
 // least recently used data moves out to an array that only its tensors can reach, and comes back when it is next used.
 import * as core from '#core';
 import { fail } from '../error.js';
+import { trimWhenIdle } from './gpu-pool.js';
 import { copyOut, heapBytes } from './heap.js';
 
 /** What a resident costs beyond its data, in wasm and in JavaScript, so that tiny ones are bounded too. */
@@ -26,6 +27,8 @@ class Entry {
   pinned = false;
   /** A sparse store changes size, and is packed into one plain buffer to leave wasm memory. */
   isSparse = false;
+  /** Data on a GPU cannot move out in the middle of a call, so it stays out of the ring and always has a finalizer. */
+  onGpu = false;
   movedOut: Uint8Array | undefined = undefined;
   older: Entry = this;
   newer: Entry = this;
@@ -64,7 +67,11 @@ class Entry {
   }
 
   free(): void {
-    if (this.id !== NOT_RESIDENT) this.leaveWasm();
+    if (this.onGpu) {
+      collected.unregister(this);
+      core.release(this.id);
+      trimWhenIdle();
+    } else if (this.id !== NOT_RESIDENT) this.leaveWasm();
     this.movedOut = undefined;
     usage.bytes -= this.bytes;
   }
@@ -86,18 +93,25 @@ const pinned: Storage[] = [];
 export class Storage {
   readonly #entry = new Entry();
 
-  private constructor(id: number, isSparse = false) {
-    this.#entry.isSparse = isSparse;
-    this.#entry.bytes = core.resident_bytes(id);
-    usage.bytes += this.#entry.bytes;
-    this.#enterWasm(id);
+  private constructor(id: number, isSparse = false, onGpu = false) {
+    const entry = this.#entry;
+    entry.isSparse = isSparse;
+    entry.onGpu = onGpu;
+    if (onGpu) {
+      entry.id = id;
+      collected.register(this, entry, entry);
+    } else {
+      entry.bytes = core.resident_bytes(id);
+      usage.bytes += entry.bytes;
+      this.#enterWasm(id);
+    }
     this.pin('');
   }
 
   /** The storage of a result: that of an argument which it is a view of, or a new one. */
-  static of(id: number, isSparse: boolean): Storage {
+  static of(id: number, isSparse: boolean, onGpu: boolean): Storage {
     for (const storage of pinned) if (storage.#entry.id === id) return storage;
-    return new Storage(id, isSparse);
+    return new Storage(id, isSparse, onGpu);
   }
 
   /** Copies bytes in for the running call. They go when it ends, unless its result refers to them. */
@@ -140,7 +154,7 @@ export class Storage {
     const entry = this.#entry;
     if (entry.pinned) return entry.id;
     if (entry.movedOut) this.#enterWasm((entry.isSparse ? copyStoreIn : copyIn)(call, entry.movedOut));
-    entry.makeNewest();
+    if (!entry.onGpu) entry.makeNewest();
     entry.pinned = true;
     pinned.push(this);
     return entry.id;

@@ -1,5 +1,8 @@
 import * as core from '#core';
 import type { DTypeOf, Nested, Scalar, TensorData } from '../data.js';
+import { sendTo } from '../device/choice.js';
+import type { DeviceSparseTensor } from '../device/sparse.js';
+import type { DeviceChoice } from '../device/types.js';
 import { type DType, dtypeCode, type Promoted, type TypedArrayOf, type ValueOf } from '../dtype.js';
 import { binary, type Divided, type Met, matmul, type Summed, unary } from '../ops/arithmetic.js';
 import { filter } from '../ops/choose.js';
@@ -87,6 +90,11 @@ export class SparseTensor<out D extends DType = DType> extends SparseFinding<D> 
   /** A dense copy. One past the dense limits is refused before anything is allocated. */
   toDense(): Tensor<D> {
     return call('toDense', core.to_dense, this);
+  }
+
+  /** An immutable copy on a device: `'auto'`, `'webgpu'`, `'wasm'`, or wherever another tensor is. */
+  to(device: DeviceChoice): Promise<DeviceSparseTensor<D>> {
+    return sendTo(this, device);
   }
 
   /** A copy of a matrix as compressed sparse rows. */

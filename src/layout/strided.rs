@@ -41,6 +41,12 @@ impl<Data: Clone> Strided<Data> {
         Strided { data: self.data.clone(), dtype: self.dtype, layout, is_view: true, read_only: self.read_only }
     }
 
+    /// The same dtype, layout and flags over other data.
+    pub fn over<Other>(&self, data: Other) -> Strided<Other> {
+        let Strided { dtype, is_view, read_only, .. } = *self;
+        Strided { data, dtype, layout: self.layout.clone(), is_view, read_only }
+    }
+
     /// Gives a fresh, contiguous result another shape of the same size.
     pub fn with_shape(self, shape: &[usize]) -> Result<Self> {
         debug_assert!(self.layout.is_contiguous() && self.layout.offset() == 0);

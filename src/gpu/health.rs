@@ -1,0 +1,138 @@
+//! Whether work succeeded. WebGPU fails in silence: after a bad command or a lost device, a read gives zeros.
+//!
+//! So everything runs inside error scopes, each batch gets a verdict, and a read waits for the verdicts of the
+//! batches that made its data. A failure spoils what depends on that batch, and nothing else.
+
+use crate::error::{Error, Result};
+use js_sys::Promise;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+// wgpu's own forms of these panic unless the error classes are globals, which in Node they are not, and drop the
+// reason why a mapping failed.
+#[wasm_bindgen]
+extern "C" {
+    pub type RawDevice;
+    #[wasm_bindgen(method, js_name = pushErrorScope)]
+    fn push_error_scope(this: &RawDevice, filter: &str);
+    #[wasm_bindgen(method, js_name = popErrorScope)]
+    fn pop_error_scope(this: &RawDevice) -> Promise;
+    #[wasm_bindgen(method, getter)]
+    fn lost(this: &RawDevice) -> Promise;
+
+    type Report;
+    #[wasm_bindgen(method, getter)]
+    fn message(this: &Report) -> JsValue;
+}
+
+/// Outermost first, which is also the order of blame: running out of memory makes later commands invalid too.
+const FILTERS: [&str; 3] = ["out-of-memory", "internal", "validation"];
+
+/// The first and last of some batches. They count from 1, so the default is none at all.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+}
+
+pub struct Health {
+    device: RawDevice,
+    /// The batch that is being filled.
+    pub open: Cell<u32>,
+    /// Every batch up to this one has its verdict.
+    judged: Cell<u32>,
+    failures: RefCell<Vec<(u32, Error)>>,
+    loss: RefCell<Option<Error>>,
+    /// Resolves when all that was handed to the device so far has its verdict.
+    verdicts: RefCell<Promise>,
+}
+
+pub fn message_of(report: JsValue) -> String {
+    let message = report.is_object().then(|| report.unchecked_into::<Report>().message());
+    message.and_then(|message| message.as_string()).unwrap_or_default()
+}
+
+impl Health {
+    pub fn new(device: RawDevice) -> Rc<Health> {
+        let lost = JsFuture::from(device.lost());
+        let health = Rc::new(Health {
+            device,
+            open: Cell::new(1),
+            judged: Cell::new(0),
+            failures: RefCell::default(),
+            loss: RefCell::default(),
+            verdicts: RefCell::new(Promise::resolve(&JsValue::UNDEFINED)),
+        });
+        let watched = Rc::downgrade(&health);
+        wasm_bindgen_futures::spawn_local(async move {
+            let why = message_of(lost.await.unwrap_or_default());
+            if let Some(health) = watched.upgrade() {
+                let error = error!(Gpu, "the GPU device was lost ({why}); put the data there again with to()");
+                health.loss.replace(Some(error));
+            }
+        });
+        health
+    }
+
+    pub fn device(&self) -> &JsValue {
+        &self.device
+    }
+
+    /// Runs `work` inside error scopes as part of the open batch, and with `closes`, as the last part. No scope is
+    /// open at any other time, so the user's own work on the device keeps its errors.
+    pub fn watch(self: &Rc<Health>, closes: bool, work: &mut dyn FnMut(), on_failure: Box<dyn FnOnce()>) {
+        FILTERS.iter().for_each(|filter| self.device.push_error_scope(filter));
+        work();
+        let scopes = FILTERS.map(|_| JsFuture::from(self.device.pop_error_scope()));
+        let (health, batch, earlier) = (self.clone(), self.open.get(), self.verdicts());
+        self.open.set(batch + u32::from(closes));
+        *self.verdicts.borrow_mut() = future_to_promise(async move {
+            earlier.await.ok();
+            let mut failure = None;
+            for (scope, filter) in scopes.into_iter().zip(FILTERS.into_iter().rev()) {
+                // A scope that cannot be popped vouches for nothing, so a rejection is a failure too.
+                let (Ok(report) | Err(report)) = scope.await;
+                if report.is_object() {
+                    failure = Some(describe(filter, message_of(report)));
+                }
+            }
+            if let Some(error) = failure {
+                health.failures.borrow_mut().push((batch, error));
+                on_failure();
+            }
+            health.judged.set(batch - u32::from(!closes));
+            Ok(JsValue::UNDEFINED)
+        });
+    }
+
+    pub fn verdicts(&self) -> JsFuture {
+        JsFuture::from(self.verdicts.borrow().clone())
+    }
+
+    /// The failure, if one is known by now, of any of these batches.
+    pub fn check(&self, span: Span) -> Result<()> {
+        let (loss, failures) = (self.loss.borrow(), self.failures.borrow());
+        let failure = failures.iter().find(|(batch, _)| (span.first..=span.last).contains(batch));
+        loss.as_ref().or(failure.map(|(_, error)| error)).map_or(Ok(()), |error| Err(error.clone()))
+    }
+
+    /// What `span` becomes when it depends on `input` too. Batches that are known to be good drop out.
+    pub fn widened(&self, span: Span, input: Span) -> Span {
+        let in_doubt = input.last > self.judged.get() || (input.last != 0 && self.check(input).is_err());
+        if in_doubt { Span { first: span.first.min(input.first), ..span } } else { span }
+    }
+
+    pub fn open_span(&self) -> Span {
+        Span { first: self.open.get(), last: self.open.get() }
+    }
+}
+
+fn describe(filter: &str, message: String) -> Error {
+    if filter == FILTERS[0] {
+        error!(Limit, "the GPU ran out of memory ({message}); dispose tensors, or use 'wasm'")
+    } else {
+        error!(Gpu, "the GPU refused the work: {message}")
+    }
+}

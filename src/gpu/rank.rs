@@ -1,0 +1,138 @@
+//! Stable sorting and top-k, by order keys.
+
+use super::job::{Job, THREADS, halves};
+use super::kernel::Kernel;
+use super::{Array, Negative};
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::layout::Layout;
+use crate::order;
+
+const DIGITS: usize = 256;
+/// A workgroup's share of a lane.
+const TILE: usize = 16 * THREADS;
+/// Up to this length, comparing every pair of a lane costs less than counting digits.
+const SHORT_LANE: usize = 128;
+
+/// In the order of the modes in `shaders/radix.wgsl`.
+#[derive(Clone, Copy)]
+enum Mode {
+    Sort,
+    Select,
+    Partition,
+}
+
+/// One look at one digit of every key.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    /// The lanes run along its last axis.
+    source: &'a Array,
+    descending: bool,
+    mode: Mode,
+    shift: usize,
+    /// The bits of each lane's bound that are known, and the bounds.
+    settled: (u64, &'a Array),
+    kept: usize,
+}
+
+impl Pass<'_> {
+    fn length(&self) -> usize {
+        self.source.shape()[self.source.rank() - 1]
+    }
+
+    fn lanes(&self) -> usize {
+        self.source.size() / self.length().max(1)
+    }
+
+    fn tiles(&self) -> usize {
+        self.length().div_ceil(TILE)
+    }
+
+    fn run(
+        &self,
+        kernel: Kernel,
+        [order, counts]: [&Array; 2],
+        outputs: [Option<&Array>; 2],
+        groups: usize,
+    ) -> Result<()> {
+        let flip = if self.descending { order::last_key(self.source.dtype) } else { 0 };
+        let sizes = [self.mode as usize, self.shift, self.lanes(), self.length(), self.tiles(), TILE, self.kept];
+        let args = [&halves(flip)[..], &halves(self.settled.0), &sizes.map(|size| size as u32)].concat();
+        Job::new(kernel, &[self.source, order, counts, self.settled.1], &args).run(outputs, groups)
+    }
+
+    /// In each lane, the running count of each digit in each tile.
+    fn counts(&self) -> Result<Array> {
+        let counts = self.source.beside(DType::Uint32, &[self.lanes(), DIGITS, self.tiles()])?;
+        self.run(Kernel::Tally, [self.source; 2], [Some(&counts), None], self.lanes() * self.tiles())?;
+        counts.scan_lanes(DIGITS * self.tiles())
+    }
+
+    /// Room for what is kept of each lane.
+    fn room(&self, dtype: DType) -> Result<Array> {
+        self.source.beside(dtype, &[&self.source.shape()[..self.source.rank() - 1], &[self.kept]].concat())
+    }
+
+    /// The indices in `order`, rearranged by the digit; and in `keys`, the keys likewise.
+    fn scatter(&self, order: &Array, keys: Option<&Array>) -> Result<Array> {
+        let moved = self.room(DType::Int32)?;
+        self.run(Kernel::Scatter, [order, &self.counts()?], [Some(&moved), keys], self.lanes() * self.tiles())?;
+        Ok(moved)
+    }
+}
+
+impl Array {
+    /// The indices of the first `kept` of each lane in sorted order, or of all if there are fewer.
+    pub fn ranked(&self, axis: usize, descending: bool, kept: usize) -> Result<Array> {
+        self.along_last(axis, &|lanes| lanes.rank_last_axis(descending, kept.min(self.shape()[axis])))
+    }
+
+    fn rank_last_axis(&self, descending: bool, kept: usize) -> Result<Array> {
+        let pass = Pass { source: self, descending, mode: Mode::Sort, shift: 0, settled: (0, self), kept };
+        let (length, last) = (pass.length(), self.rank() - 1);
+        if length <= SHORT_LANE || kept == 0 || self.size() == 0 {
+            let (order, threads) = (pass.room(DType::Int32)?, if kept == 0 { 0 } else { self.size() });
+            pass.run(Kernel::Rank, [self; 2], [Some(&order), None], threads.div_ceil(THREADS))?;
+            return Ok(order);
+        }
+        let unsorted = self.positions(Layout::from_fn(2, 0, &|axis| [(pass.lanes(), 0), (length, 1)][axis]));
+        if kept <= length / 2 {
+            let best = select(pass, &unsorted)?;
+            let order = self.take_along(last, &best, Negative::FromEnd)?.rank_last_axis(descending, kept)?;
+            return best.take_along(last, &order, Negative::FromEnd);
+        }
+        let order = sort(Pass { kept: length, ..pass }, unsorted)?;
+        Ok(order.with_layout(order.layout.narrowed(last, 0, kept)))
+    }
+}
+
+/// Least significant byte first. The passes carry one word of the key, and fetch the second when they reach it.
+fn sort(first: Pass, mut order: Array) -> Result<Array> {
+    let mut keys = first.source.clone();
+    for shift in (0..8 * first.source.dtype.width()).step_by(8) {
+        if shift == 32 {
+            keys = first.source.take_along(first.source.rank() - 1, &order, Negative::FromEnd)?;
+        }
+        let pass = match shift % 32 {
+            0 => Pass { source: &keys, shift, ..first },
+            shift => Pass { source: &keys, shift, descending: false, ..first },
+        };
+        let moved_keys = pass.room(DType::Uint32)?;
+        order = pass.scatter(&order, Some(&moved_keys))?;
+        keys = moved_keys;
+    }
+    Ok(order)
+}
+
+/// Finds the key of each lane's last element to keep, most significant byte first, without moving anything.
+/// Then gives the indices of those below it, and of the first that equal it.
+fn select(first: Pass, unsorted: &Array) -> Result<Array> {
+    let (mut settled, mut bounds) = (0, first.source.clone());
+    for shift in (0..8 * first.source.dtype.width()).step_by(8).rev() {
+        let pass = Pass { mode: Mode::Select, shift, settled: (settled, &bounds), ..first };
+        let narrowed = bounds.beside(DType::Uint32, &[pass.lanes(), 4])?;
+        pass.run(Kernel::Narrow, [unsorted, &pass.counts()?], [Some(&narrowed), None], pass.lanes().div_ceil(THREADS))?;
+        (settled, bounds) = (settled | 0xff << shift, narrowed);
+    }
+    Pass { mode: Mode::Partition, settled: (settled, &bounds), ..first }.scatter(unsorted, None)
+}

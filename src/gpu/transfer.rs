@@ -1,0 +1,189 @@
+//! Moving elements to the GPU and back.
+
+use super::context::Command;
+use super::health::{Span, message_of};
+use super::job::bits_of;
+use super::pool::{Block, Lease, Use};
+use super::{Array, BadIndex, Content, Context, Data, fault};
+use crate::buffer::Buffer;
+use crate::dtype::DType;
+use crate::error::Result;
+use crate::layout::shape;
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+/// An implementation stages each write, and may refuse a very large one.
+const WRITE_BYTES: usize = 16 << 20;
+const MAP_READ: u32 = 1;
+
+#[wasm_bindgen]
+extern "C" {
+    type RawBuffer;
+    #[wasm_bindgen(method, js_name = mapAsync)]
+    fn map_async(this: &RawBuffer, mode: u32, offset: u32, size: u32) -> Promise;
+    /// It throws where the device was lost since the mapping.
+    #[wasm_bindgen(method, catch, js_name = getMappedRange)]
+    fn get_mapped_range(this: &RawBuffer, offset: u32, size: u32) -> std::result::Result<ArrayBuffer, JsValue>;
+    #[wasm_bindgen(method)]
+    fn unmap(this: &RawBuffer);
+}
+
+fn raw_buffer(context: &Context, block: &Block) -> RawBuffer {
+    block.buffer(&context.device).as_webgpu().map_or(JsValue::UNDEFINED, JsValue::from).unchecked_into()
+}
+
+/// Copies go in whole words.
+fn whole_words(dtype: DType, count: usize) -> usize {
+    dtype.stored_bytes(count).next_multiple_of(4) as usize
+}
+
+impl Array {
+    /// From the elements as they are stored, in row-major order. `bytes` reaches at least to the end of a word.
+    pub fn upload(context: &Rc<Context>, dtype: DType, shape: &[usize], bytes: &[u8]) -> Result<Array> {
+        let bytes = &bytes[..whole_words(dtype, shape::stored_count(dtype, shape)?)];
+        let lease = context.pool.lease(bytes.len() as u64, Use::Upload)?;
+        context.watch(false, &mut || {
+            let buffer = lease.block.buffer(&context.device);
+            for (index, part) in bytes.chunks(WRITE_BYTES).enumerate() {
+                context.queue.write_buffer(buffer, (index * WRITE_BYTES) as u64, part);
+            }
+        });
+        let data = Data::new(context, Content::Buffer(lease));
+        data.span.set(context.health.open_span());
+        Array::owning(data, dtype, shape)
+    }
+
+    /// A `GPUBuffer` of just the elements' size, which is the caller's to destroy once the reading has succeeded.
+    pub fn export(&self) -> Result<(JsValue, Reading)> {
+        let (context, copy) = (self.context(), self.copy()?);
+        let bytes = whole_words(self.dtype, self.size());
+        let block = context.pool.block(bytes.max(4) as u64, false);
+        context.watch(false, &mut || _ = block.buffer(&context.device));
+        copy.copy_words(&block, 0, bytes);
+        let mut reading = Reading::start(&[], &[&copy])?;
+        let buffer = raw_buffer(context, &block).into();
+        reading.exported = Some(block);
+        Ok((buffer, reading))
+    }
+
+    fn copy_words(&self, to: &Rc<Block>, at: usize, bytes: usize) {
+        let sound = bytes > 0 && self.context().health.check(self.data.span.get()).is_ok();
+        if let Some(from) = self.data.block().filter(|_| sound).cloned() {
+            let start = self.dtype.stored_bytes(self.layout.offset());
+            self.context().enqueue(Command::Copy { from, start, to: to.clone(), at: at as u64, bytes: bytes as u64 });
+        }
+    }
+}
+
+/// A buffer on its way to being mapped, with several parts one after another.
+struct Staging {
+    lease: Lease,
+    parts: Vec<usize>,
+    mapped: Option<JsFuture>,
+}
+
+impl Staging {
+    fn bytes(&self) -> u32 {
+        self.parts.iter().sum::<usize>() as u32
+    }
+}
+
+/// A read-back that has been submitted. It has a buffer of its own, so what it read may be disposed at once.
+pub struct Reading {
+    context: Rc<Context>,
+    stagings: Vec<Staging>,
+    span: Span,
+    has_record: bool,
+    exported: Option<Rc<Block>>,
+}
+
+impl Reading {
+    /// Reads the elements of `arrays`, and of `checked` only whether they are sound. There is at least one in all.
+    pub fn start(arrays: &[&Array], checked: &[&Array]) -> Result<Reading> {
+        let all = [arrays, checked].concat();
+        let context = all[0].context().clone();
+        let mut parts = Vec::new();
+        for &array in arrays {
+            parts.push(if array.is_packed_from((32 / bits_of(array.dtype)).max(1)) {
+                array.clone()
+            } else {
+                array.copy()?
+            });
+        }
+        let record = fault::merged(&all)?;
+        let has_record = record.is_some();
+        parts.extend(record);
+
+        // One staging buffer takes all the parts, unless they are past the limit together.
+        let mut stagings = Vec::new();
+        let mut rest = &parts[..];
+        while !rest.is_empty() {
+            let (mut sizes, mut total) = (Vec::new(), 0);
+            for size in rest.iter().map(|part| whole_words(part.dtype, part.size())) {
+                if total > 0 && total + size as u64 > context.pool.limit {
+                    break;
+                }
+                total += size as u64;
+                sizes.push(size);
+            }
+            let (lease, mut at) = (context.pool.lease(total, Use::ReadBack)?, 0);
+            for (part, &size) in rest.iter().zip(&sizes) {
+                part.copy_words(&lease.block, at, size);
+                at += size;
+            }
+            rest = &rest[sizes.len()..];
+            stagings.push(Staging { lease, parts: sizes, mapped: None });
+        }
+
+        let health = &context.health;
+        let inputs = all.iter().copied().chain(&parts);
+        let span = inputs.fold(health.open_span(), |span, input| health.widened(span, input.data.span.get()));
+        context.submit_and(&mut || {
+            for staging in &mut stagings {
+                let buffer = raw_buffer(&context, &staging.lease.block);
+                staging.mapped = Some(buffer.map_async(MAP_READ, 0, staging.bytes()).into());
+            }
+        });
+        Ok(Reading { context, stagings, span, has_record, exported: None })
+    }
+
+    /// The stored bytes of each array, and the record of a bad index that they depend on.
+    pub async fn finish(mut self) -> Result<(Vec<Buffer>, BadIndex)> {
+        let mut parts = Ok(Vec::new());
+        for staging in &mut self.stagings {
+            let mapped = if let Some(mapped) = staging.mapped.take() { mapped.await } else { continue };
+            let buffer = raw_buffer(&self.context, &staging.lease.block);
+            let range = mapped.and_then(|_| buffer.get_mapped_range(0, staging.bytes()));
+            let was_mapped = range.is_ok();
+            let range = range.map_err(|why| error!(Gpu, "the GPU's answer could not be read: {}", message_of(why)));
+            parts = parts.and_then(|parts| copy_parts(parts, &range?, &staging.parts));
+            if was_mapped {
+                buffer.unmap();
+            }
+        }
+        self.context.health.verdicts().await.ok();
+        self.context.health.check(self.span)?;
+        let mut parts = parts?;
+        let mut record = BadIndex::default();
+        if let Some(words) = parts.pop_if(|_| self.has_record) {
+            record.0.copy_from_slice(&words.slice()[..4]);
+        }
+        if let Some(block) = &self.exported {
+            block.given_away.set(record.found().is_none());
+        }
+        Ok((parts, record))
+    }
+}
+
+fn copy_parts(mut parts: Vec<Buffer>, range: &ArrayBuffer, sizes: &[usize]) -> Result<Vec<Buffer>> {
+    let mut at = 0;
+    for &size in sizes {
+        let mut part = Buffer::new(size as u64)?;
+        Uint8Array::new_with_byte_offset_and_length(range, at, size as u32).copy_to(&mut part.bytes_mut()[..size]);
+        parts.push(part);
+        at += size as u32;
+    }
+    Ok(parts)
+}

@@ -1,0 +1,124 @@
+// Finding a WebGPU adapter, and opening its device for the core.
+import * as core from '#core';
+import { importPeer } from '../load/host-modules.js';
+import { loadCore } from '../load/index.js';
+import type { GpuInfo, GpuLike } from './types.js';
+
+interface Limits {
+  maxBufferSize?: number;
+  maxStorageBufferBindingSize?: number;
+}
+
+interface RawDevice {
+  limits: Limits;
+  lost: Promise<unknown>;
+  queue: { submit(commands: never[]): void };
+}
+
+interface RawAdapter {
+  limits: Limits;
+  info?: Partial<Record<'vendor' | 'architecture' | 'device' | 'description', string>> & {
+    isFallbackAdapter?: boolean;
+  };
+  isFallbackAdapter?: boolean;
+  requestDevice(descriptor: { requiredLimits: Limits }): Promise<RawDevice>;
+}
+
+interface Host {
+  navigator?: { gpu?: GpuLike };
+  process?: { versions?: { node?: string } };
+}
+
+const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|basic render/i;
+const LIMIT_NAMES = ['maxBufferSize', 'maxStorageBufferBindingSize'] as const;
+/** What every adapter allows a binding. */
+const DEFAULT_LIMIT = 2 ** 27;
+
+/** @internal An adapter, whose device is opened when it is first needed. An adapter gives only one device. */
+export class Connection {
+  readonly info: GpuInfo;
+  /** Set once the core has the device. */
+  device: RawDevice | undefined = undefined;
+  /** The number by which the core knows the device. */
+  id = 0;
+  /** Whether the device was lost or could not be had, so that a new adapter is needed. */
+  spent = false;
+  readonly #adapter: RawAdapter;
+  #opening: Promise<void> | undefined = undefined;
+
+  constructor(adapter: RawAdapter) {
+    const { vendor = '', architecture = '', device = '', description = '', isFallbackAdapter } = adapter.info ?? {};
+    const named = SOFTWARE.test([vendor, architecture, device, description].join(' '));
+    const software = Boolean(isFallbackAdapter || adapter.isFallbackAdapter || named);
+    const maxBufferBytes = Math.min(...LIMIT_NAMES.map((name) => adapter.limits[name] ?? DEFAULT_LIMIT));
+    this.info = { vendor, architecture, device, description, software, maxBufferBytes };
+    this.#adapter = adapter;
+  }
+
+  open(): Promise<void> {
+    this.#opening ??= this.#open().catch((error) => {
+      this.spent = true;
+      throw error;
+    });
+    return this.#opening;
+  }
+
+  async #open(): Promise<void> {
+    // Only these are asked for. wgpu would name limits that older browsers do not know, and they refuse those.
+    const { limits } = this.#adapter;
+    const requiredLimits = Object.fromEntries(
+      LIMIT_NAMES.filter((name) => limits[name]).map((name) => [name, limits[name]]),
+    );
+    const device = await this.#adapter.requestDevice({ requiredLimits });
+    device.lost.then(() => {
+      this.spent = true;
+    });
+    const granted = Math.min(
+      this.info.maxBufferBytes,
+      ...LIMIT_NAMES.map((name) => device.limits[name] ?? DEFAULT_LIMIT),
+    );
+    loadCore();
+    this.id = await asNavigatorGpu(device, () => core.open_gpu(granted));
+    this.device = device;
+  }
+}
+
+/**
+ * wgpu cannot adopt a device: it asks `navigator.gpu`, and only in a window or a worker. So for the length of one
+ * synchronous call, in which no other code runs, the globals say that this is a worker whose GPU gives that device.
+ */
+function asNavigatorGpu<T>(device: RawDevice, run: () => T): T {
+  const gpu = { requestAdapter: async () => ({ requestDevice: async () => device }) };
+  const standIns = Object.entries({ navigator: { gpu }, WorkerGlobalScope: Object });
+  const originals = standIns.map(([name]) => [name, Object.getOwnPropertyDescriptor(globalThis, name)] as const);
+  try {
+    for (const [name, value] of standIns) Object.defineProperty(globalThis, name, { value, configurable: true });
+    return run();
+  } finally {
+    for (const [name, original] of originals) {
+      if (original) Object.defineProperty(globalThis, name, original);
+      else Reflect.deleteProperty(globalThis, name);
+    }
+  }
+}
+
+/** Node's GPU object. It is kept for good, since its devices crash the process once it is collected. */
+let peer: Promise<GpuLike> | undefined;
+
+async function hostGpu(): Promise<GpuLike> {
+  const { navigator, process } = globalThis as Host;
+  if (navigator?.gpu) return navigator.gpu;
+  if (!process?.versions?.node) throw new Error('there is no navigator.gpu, which needs a recent browser and HTTPS');
+  peer ??= importPeer<{ create(flags: string[]): GpuLike }>('webgpu').then(
+    ({ create }) => create([]),
+    (cause) => Promise.reject(new Error(`in Node it needs the package webgpu, which did not load: ${cause?.message}`)),
+  );
+  return peer;
+}
+
+/** @internal It rejects with the reason where there is no adapter. */
+export async function connect(supplied: GpuLike | undefined): Promise<Connection> {
+  const adapter = await (supplied ?? (await hostGpu())).requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('it found no adapter');
+  return new Connection(adapter as RawAdapter);
+}

@@ -1,0 +1,54 @@
+// Calls that wait for the device. The core answers them with a ticket, and has the result when that is due.
+import * as core from '#core';
+import { isRecord, type ReduceOptions } from '../options.js';
+import { call } from '../runtime/call.js';
+import { trimWhenIdle } from '../runtime/gpu-pool.js';
+
+/** Firefox looks for finished work only every 100 ms, or when something is submitted. */
+const NUDGE_MS = 2;
+
+interface Submitter {
+  queue: { submit(commands: never[]): void };
+}
+
+let nudged: Submitter | undefined;
+let nudging: ReturnType<typeof setInterval> | undefined;
+let waiting = 0;
+
+/** @internal Names the device that empty submits go to while a read waits, in the one browser that needs them. */
+export function whileWaiting(device: Submitter | undefined): void {
+  nudged = /Firefox\//.test(globalThis.navigator?.userAgent ?? '') ? device : undefined;
+}
+
+/** @internal The result of the call that gave this ticket. */
+export async function redeem<R>(name: string, ticket: number): Promise<R> {
+  waiting++;
+  if (nudged) nudging ??= setInterval(() => nudged?.queue.submit([]), NUDGE_MS);
+  try {
+    await core.when_due(ticket);
+    return call(name, core.redeem, ticket);
+  } finally {
+    if (--waiting === 0 && nudging !== undefined) {
+      clearInterval(nudging);
+      nudging = undefined;
+    }
+    trimWhenIdle();
+  }
+}
+
+/** @internal Starts a call at once, and gives its result or its error as a promise. */
+export async function later<R>(name: string, start: () => number): Promise<R> {
+  return redeem(name, start());
+}
+
+/** @internal A reduction, which waits only where its options ask for a JS value. */
+export function reduced<R>(name: string, options: unknown, start: () => unknown): R {
+  try {
+    const reply = start();
+    return (typeof reply === 'number' ? redeem(name, reply) : reply) as R;
+  } catch (error) {
+    const { axis, keepdims }: ReduceOptions = isRecord(options) ? options : {};
+    if (axis !== undefined || keepdims) throw error;
+    return Promise.reject(error) as R;
+  }
+}
