@@ -1,0 +1,40 @@
+// The device suite, as a list of tests for a place: 'host', 'wasm' or 'webgpu'.
+import * as ndsift from 'ndsift';
+import { describeFailures, replay } from '../oracle/replay.mjs';
+import { ANSWERS } from './answers.mjs';
+import { ok } from './check.mjs';
+import { KERNELS } from './kernels.mjs';
+import { MANNERS } from './manners.mjs';
+import { RUNTIME } from './runtime.mjs';
+
+export const PLACES = ['host', 'wasm', 'webgpu'];
+
+const BODIES = {
+  host: ANSWERS,
+  wasm: { ...ANSWERS, ...KERNELS, ...MANNERS },
+  webgpu: { ...ANSWERS, ...KERNELS, ...MANNERS, ...RUNTIME },
+};
+
+export const namesAt = (place) => Object.keys(BODIES[place]);
+
+/** `gpu` is the host's own GPU object, for the tests that wrap it. */
+export async function runTest(name, place, gpu) {
+  async function put(tensor) {
+    if (place === 'host') return tensor;
+    const copy = await tensor.to(place);
+    ok(copy.device === place, `the tensor went to ${copy.device}`);
+    return copy;
+  }
+  try {
+    await BODIES[place][name]({ place, put, gpu });
+  } finally {
+    ndsift.configure({ gpu: null, allowSoftwareGpu: false });
+  }
+}
+
+/** Replays cases of the comparison with NumPy, and gives how many apply at the place. */
+export async function agreeWithNumPy(cases, place) {
+  const { ran, failures } = await replay(ndsift, cases, place);
+  ok(failures.length === 0, describeFailures(failures));
+  return ran;
+}

@@ -1,0 +1,16 @@
+// The seeded comparison with NumPy on WebGPU. Chromium replays the other half of the cases.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { agreeWithNumPy } from '../../device/suite.mjs';
+import { FAMILIES, loadFamily } from '../../oracle/cases.mjs';
+import { useSwiftShader } from '../../support/webgpu.mjs';
+
+useSwiftShader();
+
+// A DeviceTensor is immutable.
+for (const family of FAMILIES.filter((family) => family !== 'write')) {
+  test(`${family} calls agree with NumPy on webgpu`, async () => {
+    const cases = loadFamily(family).filter((_, n) => n % 2 === 0);
+    assert.ok((await agreeWithNumPy(cases, 'webgpu')) > 0);
+  });
+}
