@@ -116,7 +116,8 @@ async function measureSize(length, options, libraries) {
       if (!outcome.right) notes.push(`${name}: ${job.name} ${problem}, and is not timed`);
       else if (outcome.time > SLOW) slow[name] = outcome.time;
       else samplers[name] = asyncSampler(() => complete(contender, call, job, 1));
-      if (name === 'webgpu' && job.bytes) samplers.overlapped = overlapped((depth) => complete(contender, call, job, depth));
+      if (name === 'webgpu' && job.bytes)
+        samplers.overlapped = overlapped((depth) => complete(contender, call, job, depth));
     }
     const times = { ...slow, ...(await race(samplers)) };
     const transfers = async () => {
@@ -129,7 +130,13 @@ async function measureSize(length, options, libraries) {
     const share = (/** @type {number} */ time, /** @type {number} */ copyTime) =>
       job.bytes && job.bytes(length) / time / ((2 * data.byteLength) / copyTime);
     const figures = [times.webgpu, share(times.webgpu, times.copy), times.overlapped];
-    figures.push(share(times.overlapped, times['copy overlapped']), times.transfers, times.wasm, times['jax-js'], times.tfjs);
+    figures.push(
+      share(times.overlapped, times['copy overlapped']),
+      times.transfers,
+      times.wasm,
+      times['jax-js'],
+      times.tfjs,
+    );
     rows.push([job.name, ...figures.map(figure)]);
   }
 

@@ -32,9 +32,13 @@ async function numPyCases() {
  */
 function bundle(entry, platform, outfile) {
   if (!options.quick) ensureNpmPackages(peers);
-  const requireFunction = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
+  const requireFunction =
+    "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
   buildSync({
-    stdin: { contents: `const loadRivals = ${options.quick ? 'async () => ({})' : RIVALS};\n${entry}`, resolveDir: peers },
+    stdin: {
+      contents: `const loadRivals = ${options.quick ? 'async () => ({})' : RIVALS};\n${entry}`,
+      resolveDir: peers,
+    },
     alias: { ndsift: join(distDir, 'ndsift.js') },
     banner: { js: platform === 'node' ? requireFunction : '' },
     external: ['webgpu'],

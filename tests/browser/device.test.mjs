@@ -42,7 +42,9 @@ describe('with WebGPU', () => {
   after(() => opened.close());
 
   test('a page and a worker get the adapter', async () => {
-    const software = await opened.page.evaluate(async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter);
+    const software = await opened.page.evaluate(
+      async () => (await navigator.gpu.requestAdapter()).info.isFallbackAdapter,
+    );
     const auto = `${software ? 'wasm' : 'webgpu'} 10`;
     await checkPageAndWorker(opened, { auto, webgpu: 'webgpu 10', software, untouched: true });
   });
@@ -55,7 +57,8 @@ describe('with WebGPU', () => {
         return (await import(suite)).agreeWithNumPy(cases, place);
       };
       let ran = 0;
-      for (const family of FAMILIES) ran += await opened.page.evaluate(replay, { suite: SUITE, file: `/${familyFile(family)}`, place });
+      for (const family of FAMILIES)
+        ran += await opened.page.evaluate(replay, { suite: SUITE, file: `/${familyFile(family)}`, place });
       assert.ok(ran > 1000);
     });
 

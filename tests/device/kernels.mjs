@@ -60,11 +60,18 @@ export const KERNELS = {
 
   async 'reductions take several passes, along and across memory'({ put }) {
     const calls = (x) => [0, 1].map((axis) => [x.argmin({ axis }), x.max({ axis }), x.count({ axis })]);
-    for (const shape of [[3, 20_000], [20_000, 3], [130, 257]]) await agree(put, [drawn(shape)], calls);
+    for (const shape of [
+      [3, 20_000],
+      [20_000, 3],
+      [130, 257],
+    ])
+      await agree(put, [drawn(shape)], calls);
   },
 
   async 'compaction scans its counts in several passes'({ put }) {
-    const mask = tensor(new Uint8Array(8192 * 8192 + 5)).put([0, 8191, 2 ** 25, -5, -1], 1).gt(0);
+    const mask = tensor(new Uint8Array(8192 * 8192 + 5))
+      .put([0, 8191, 2 ** 25, -5, -1], 1)
+      .gt(0);
     await agree(put, [mask], (mask) => [mask.flatnonzero(), mask.count()]);
   },
 
@@ -77,7 +84,13 @@ export const KERNELS = {
   },
 
   async 'matrix products are right either side of a tile'({ put }) {
-    for (const [rows, inner, columns] of [[63, 17, 65], [64, 129, 64], [65, 300, 130], [1, 700, 70], [70, 700, 2]]) {
+    for (const [rows, inner, columns] of [
+      [63, 17, 65],
+      [64, 129, 64],
+      [65, 300, 130],
+      [1, 700, 70],
+      [70, 700, 2],
+    ]) {
       await agree(put, [drawn([rows, inner]), drawn([columns, inner])], (a, b) => a.matmul(b.transpose()).add(0));
     }
   },
@@ -88,7 +101,8 @@ export const KERNELS = {
   },
 
   async 'sparse extremes and counts are right where one row holds most entries'({ put }) {
-    const calls = (s) => [undefined, 0, 1].map((axis) => [s.argmax({ axis }), s.min({ axis }), s.countWhere('lt', 60, { axis })]);
+    const calls = (s) =>
+      [undefined, 0, 1].map((axis) => [s.argmax({ axis }), s.min({ axis }), s.countWhere('lt', 60, { axis })]);
     await agree(put, [crowded(50)], calls);
   },
 
@@ -105,7 +119,9 @@ export const KERNELS = {
       ]),
     ];
     const holes = float32([NaN, NaN, NaN, 0, 0, 0, 1, NaN, 0, -1, -2, -3], [4, 3]);
-    const inputs = DTYPES.map((dtype, n) => drawn(n % 2 ? [9, 4] : [3, 2, 5], dtype, 3, n).toSparse({ fill: n % 3 ? 0 : 1 }));
+    const inputs = DTYPES.map((dtype, n) =>
+      drawn(n % 2 ? [9, 4] : [3, 2, 5], dtype, 3, n).toSparse({ fill: n % 3 ? 0 : 1 }),
+    );
     for (const sparse of [...inputs, holes.toSparse(), holes.toSparse({ fill: NaN }), coo({ shape: [2, 3] })]) {
       await agree(put, [sparse], calls);
       await same(put(sparse), sparse);
@@ -114,7 +130,11 @@ export const KERNELS = {
   },
 
   async 'a sparse tensor may have more cells than 32 bits count'({ put }) {
-    const points = [[0, 0], [0, 1], [999_999, 999_998]];
+    const points = [
+      [0, 0],
+      [0, 1],
+      [999_999, 999_998],
+    ];
     const sparse = coo({ shape: [1e6, 1e6], points, values: [2, 3, 9], dtype: 'float32' });
     await agree(put, [sparse], (s) => [s.argmax(), s.argmin(), s.countWhere('lt', 3), s.chooseEntries('gt', 2)]);
   },

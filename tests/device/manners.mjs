@@ -73,7 +73,10 @@ export const MANNERS = {
     const counts = Array.from({ length: 300 }, (_, n) => x.countWhere('lt', n));
     const parts = Array.from({ length: 40 }, (_, n) => x.choose('lt', n));
     await same(counts, arange(300).toArray());
-    await same(parts, Array.from({ length: 40 }, (_, n) => arange(n)));
+    await same(
+      parts,
+      Array.from({ length: 40 }, (_, n) => arange(n)),
+    );
   },
 
   async 'a tensor may be disposed while its read or its work is pending'({ put }) {

@@ -10,7 +10,9 @@ function spied(gpu, options) {
 }
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-const named = (description) => ({ adapter: () => ({ info: { description, isFallbackAdapter: false }, isFallbackAdapter: false }) });
+const named = (description) => ({
+  adapter: () => ({ info: { description, isFallbackAdapter: false }, isFallbackAdapter: false }),
+});
 
 async function contentsOf({ device, buffer }) {
   const [MAP_READ, COPY_DST] = [1, 8];
@@ -79,7 +81,10 @@ export const RUNTIME = {
     };
     const spy = spied(gpu, { adapter });
     await same((await arange(5).to('webgpu')).toArray(), [0, 1, 2, 3, 4]);
-    ok(spy.requests[0].requiredLimits.maxStorageBufferBindingSize > 2 ** 27, "the adapter's own limit was not asked for");
+    ok(
+      spy.requests[0].requiredLimits.maxStorageBufferBindingSize > 2 ** 27,
+      "the adapter's own limit was not asked for",
+    );
   },
 
   async "past the adapter's limit, 'webgpu' refuses and 'auto' falls back"({ gpu }) {
@@ -145,7 +150,8 @@ export const RUNTIME = {
         return popErrorScope.call(spy.device).then((error) => (full ? { message: 'no room' } : error));
       },
     };
-    for (const [name, value] of Object.entries(reporting)) Object.defineProperty(spy.device, name, { value, configurable: true });
+    for (const [name, value] of Object.entries(reporting))
+      Object.defineProperty(spy.device, name, { value, configurable: true });
     await rejects(x.toArray(), 'LIMIT', /no room/);
     configure({ allowSoftwareGpu: true });
     await same((await arange(9).to('auto')).device, 'wasm');

@@ -11,7 +11,11 @@ import { swiftShaderEnv } from '../../support/webgpu.mjs';
 
 function output(script, { node = process.execPath, cwd = root } = {}) {
   const options = { cwd, env: { ...process.env, ...swiftShaderEnv() }, encoding: 'utf8', timeout: 120_000 };
-  const { status, signal, stdout, stderr } = spawnSync(node, ['--expose-gc', '--input-type=module', '--eval', script], options);
+  const { status, signal, stdout, stderr } = spawnSync(
+    node,
+    ['--expose-gc', '--input-type=module', '--eval', script],
+    options,
+  );
   assert.equal(status, 0, `it ended with ${signal ?? status}\n${stderr}`);
   return JSON.parse(stdout);
 }
