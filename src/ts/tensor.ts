@@ -83,7 +83,7 @@ export interface WhereOptions<Axis = number> extends ReduceOptions<Axis>, Condit
 const WHERE = ['where'] as const;
 
 /** A dense, N-dimensional array. Its calls are synchronous, and run on SIMD wasm. */
-export class Tensor<D extends DType = DType> extends Handle<D> {
+export class Tensor<out D extends DType = DType> extends Handle<D> {
   /** Tells it from the other kinds of tensor. */
   get kind(): 'dense' {
     return 'dense';

@@ -44,6 +44,9 @@ typeOf(onDevice.argmax({ axis: 0 })).is<DeviceTensor<'int32'>>();
 typeOf(onDevice.choose('gt', 0)).is<Promise<DeviceTensor<'float32'>>>();
 typeOf(onDevice.toTypedArray()).is<Promise<Float32Array<ArrayBuffer>>>();
 
+// A tensor of any dtype fits the type with no dtype.
+export const anyDType: [SparseTensor, DeviceTensor, DeviceSparseTensor] = [sparse, onDevice, await sparse.to('wasm')];
+
 export function narrowByKind(
   x: Tensor<'int8'> | SparseTensor<'int8'> | DeviceTensor<'int8'> | DeviceSparseTensor<'int8'>,
 ) {

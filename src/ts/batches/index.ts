@@ -161,5 +161,5 @@ export function batches<Data extends Samples, Label extends Samples | undefined 
   sources: { data: Data; label?: Label; ids?: Id | undefined },
   options: BatchOptions,
 ): Loader<Batch<Batched<Data>, Batched<Label>, Id extends readonly number[] ? 'int32' : DTypeOf<Id>>> {
-  return new BatchLoader(sources, options) as Loader<never>;
+  return new BatchLoader(sources, options) as Loader<unknown> as Loader<never>;
 }

@@ -27,7 +27,7 @@ export type AfterScalarCondition<C extends Condition> = C extends UnaryCondition
   : [operand: Scalar, options?: SparseChooseOptions];
 
 /** An immutable sparse tensor on WebGPU or on wasm. Unstored cells count, unless `{ stored: true }` is given. */
-export class DeviceSparseTensor<D extends DType = DType> extends DeviceHandle<D> {
+export class DeviceSparseTensor<out D extends DType = DType> extends DeviceHandle<D> {
   /** Tells it from the other kinds of tensor. */
   get kind(): 'deviceSparse' {
     return 'deviceSparse';

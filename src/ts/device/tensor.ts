@@ -31,7 +31,7 @@ export type DeviceIndices = DeviceTensor<'int32'>;
  * An immutable dense tensor on WebGPU or on wasm, from `await tensor.to(device)`. Its calls have the names and the
  * answers of a `Tensor`'s. Those that give a tensor only queue their work; those that need a read give a promise.
  */
-export class DeviceTensor<D extends DType = DType> extends DeviceFinding<D> {
+export class DeviceTensor<out D extends DType = DType> extends DeviceFinding<D> {
   /** Tells it from the other kinds of tensor. */
   get kind(): 'device' {
     return 'device';

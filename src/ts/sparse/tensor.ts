@@ -260,7 +260,10 @@ export class SparseTensor<out D extends DType = DType> extends SparseFinding<D> 
   }
 
   /** The product of matrices or vectors: sparse if both are. It touches stored entries only, and needs fill 0. */
-  matmul<O extends Tensor | SparseTensor | TensorData>(other: O): Against<O, Promoted<D, DTypeOf<O>>> {
+  matmul<E extends DType, O extends Tensor | SparseTensor | TensorData>(
+    this: SparseTensor<E>,
+    other: O,
+  ): Against<O, Promoted<E, DTypeOf<O>>> {
     return matmul(this, other);
   }
 }
