@@ -1,0 +1,76 @@
+// A nearest-centroid classifier of handwritten digits. A digit's id is its row in the whole data set.
+import { arange, batches, concat, readNpz, scope, type Tensor, zeros } from 'ndsift';
+import type { DeviceChoice } from '../device.js';
+import { fetchData } from '../ui/sources.js';
+
+/** One digit in this many is held back from training, to be classified. */
+export const HELD_BACK = 5;
+
+export interface Digits {
+  images: Tensor<'uint8'>;
+  labels: Tensor<'int32'>;
+  heldBack: { data: Tensor<'float32'>; label: Tensor<'int32'>; ids: Tensor<'int32'> };
+  /** The nearest centroid c to an image x has the largest x·c - c·c / 2. These are each c as a column, and each c·c / 2. */
+  weights: Tensor<'float32'>;
+  bias: Tensor<'float32'>;
+}
+
+export interface Shuffle {
+  batchSize: number;
+  seed: number;
+  epoch: number;
+}
+
+export interface Epoch {
+  /** The ids of each batch, and what each was read as. */
+  batches: { ids: Tensor<'int32'>; guess: Tensor<'int32'> }[];
+  /** The ids of the misclassified digits, in rising order. */
+  wrong: Tensor<'int32'>;
+  device: 'webgpu' | 'wasm';
+}
+
+export async function loadDigits(): Promise<Digits> {
+  const archive = readNpz(await (await fetchData('digits.npz')).arrayBuffer());
+  const images = archive.get('images') as Tensor<'uint8'>;
+  const labels = archive.get('labels') as Tensor<'int32'>;
+  return scope(() => {
+    const groups = arange(labels.size).reshape([-1, HELD_BACK]);
+    const trainingIds = groups.view(':', '1:').reshape([-1]);
+    const taught = labels.take(trainingIds);
+    const centroids = zeros([10, images.shape[1]], { dtype: 'float32' })
+      .scatterAdd(taught, images.take(trainingIds, { axis: 0 }), { axis: 0 })
+      .div(taught.bincount().astype('float32').expandDims(1));
+    const ids = groups.view(':', 0);
+    return {
+      images,
+      labels,
+      heldBack: { data: images.take(ids, { axis: 0 }).astype('float32'), label: labels.take(ids), ids },
+      weights: centroids.transpose().clone(),
+      bias: centroids.mul(centroids).sum({ axis: 1 }).div(2),
+    };
+  });
+}
+
+export async function classify(digits: Digits, { batchSize, seed, epoch }: Shuffle, device: DeviceChoice): Promise<Epoch> {
+  const { heldBack } = digits;
+  using weights = await digits.weights.to(device);
+  using bias = await digits.bias.to(weights);
+  const seen: Epoch['batches'] = [];
+  const mistakes: Tensor<'int32'>[] = [];
+
+  // #region shown
+  const options = { batchSize, shuffle: true, seed };
+  using loader = batches(heldBack, options);
+
+  for (const { data, label, index } of loader.epoch(epoch)) {
+    using x = await data.to(weights);
+    using best = scope(() => x.matmul(weights).sub(bias).argmax({ axis: 1 }));
+    const guess = await best.toTensor();
+    mistakes.push(index.filter(guess.ne(label)));
+    seen.push({ ids: index, guess });
+  }
+  const wrong = concat(mistakes).sort();
+  // #endregion
+
+  return { batches: seen, wrong, device: weights.device };
+}

@@ -1,0 +1,70 @@
+// Runs the race off the page's thread. It is sent the number of elements.
+import { type DeviceTensor, gpuInfo, tensor } from 'ndsift';
+import { adapterName, whyNoAdapter } from '../adapter.js';
+import { messageOf } from '../ui/format.js';
+import { seededRandom } from '../ui/numbers.js';
+import { JOBS } from './jobs.js';
+import { type Message, type Outcome, RUNNERS } from './messages.js';
+
+/** Browsers blur their clocks by up to a millisecond, so a sample repeats its call for this long. */
+const SAMPLE_MS = 20;
+const WARM_UP_MS = 60;
+const MOST_SAMPLES = 7;
+/** Past this, three samples will do. */
+const ENOUGH_MS = 400;
+
+const tell = (message: Message): void => postMessage(message);
+
+/** The milliseconds that a call takes, over at least that long. */
+async function sample(call: () => number | Promise<number>, duration: number): Promise<number> {
+  const start = performance.now();
+  for (let calls = 1; ; calls++) {
+    const answer = call();
+    if (answer instanceof Promise) await answer;
+    const spent = performance.now() - start;
+    if (spent >= duration) return spent / calls;
+  }
+}
+
+async function measure(call: () => number | Promise<number>): Promise<Outcome> {
+  const answer = await call();
+  await sample(call, WARM_UP_MS);
+  const deadline = performance.now() + ENOUGH_MS;
+  const times: number[] = [];
+  while (times.length < 3 || (times.length < MOST_SAMPLES && performance.now() < deadline)) {
+    times.push(await sample(call, SAMPLE_MS));
+  }
+  return { answer, milliseconds: times.sort((a, b) => a - b)[times.length >> 1] };
+}
+
+async function race(size: number): Promise<void> {
+  const values = new Float32Array(size).map(seededRandom(1));
+  using onHost = tensor(values);
+  const adapter = await gpuInfo();
+  if (adapter) tell({ type: 'adapter', name: adapterName(adapter), software: adapter.software });
+  let onGpu: DeviceTensor<'float32'> | undefined;
+
+  async function onWebGpu(job: number): Promise<Outcome> {
+    if (!adapter) return { excuse: whyNoAdapter() };
+    onGpu ??= await onHost.to('webgpu');
+    const x = onGpu;
+    return measure(() => JOBS[job].webgpu(x));
+  }
+
+  for (const [job, { loop, wasm }] of JOBS.entries()) {
+    const runs = { loop: () => measure(() => loop(values)), wasm: () => measure(() => wasm(onHost)), webgpu: () => onWebGpu(job) };
+    for (const runner of RUNNERS) {
+      tell({ type: 'running', job, runner });
+      const outcome = await runs[runner]().catch((error) => ({ excuse: messageOf(error) }));
+      tell({ type: 'result', job, runner, outcome });
+    }
+  }
+  onGpu?.dispose();
+}
+
+addEventListener('message', ({ data }: MessageEvent<number>) => {
+  race(data).then(
+    () => tell({ type: 'finished' }),
+    (error) => tell({ type: 'failed', reason: messageOf(error) }),
+  );
+});

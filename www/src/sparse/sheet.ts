@@ -1,0 +1,97 @@
+// A window on the view's cells, edited like a spreadsheet.
+import type { SparseTensor } from 'ndsift';
+import { byId, element } from '../ui/dom.js';
+import { ARROWS } from '../ui/keys.js';
+import { clamp, listOf } from '../ui/numbers.js';
+import { type Cell, type Selection, shifted } from './selection.js';
+
+const SIZE = [5, 5];
+
+export interface SheetActions {
+  /** Says whether the text was accepted. */
+  write(cell: Cell, text: string): boolean;
+  moveTo(cell: Cell): void;
+}
+
+export class Sheet {
+  readonly #inputs: HTMLInputElement[][];
+  /** For the rows, and for the columns. */
+  readonly #headers = ['row', 'col'].map((scope, axis) => listOf(SIZE[axis], () => element('th', { scope })));
+  readonly #actions: SheetActions;
+  /** The view's cell at the top left. */
+  #corner: Cell = [0, 0];
+  #current: HTMLInputElement | undefined;
+
+  constructor(actions: SheetActions) {
+    this.#actions = actions;
+    this.#inputs = listOf(SIZE[0], (row) => listOf(SIZE[1], (column) => this.#makeInput([row, column])));
+    const rows = this.#inputs.map((inputs, row) =>
+      element('tr', {}, this.#headers[0][row], ...inputs.map((input) => element('td', {}, input))),
+    );
+    byId('sparse-sheet').append(element('tr', {}, element('td'), ...this.#headers[1]), ...rows);
+  }
+
+  #makeInput(place: Cell): HTMLInputElement {
+    const input = element('input', { autocomplete: 'off', spellcheck: false, disabled: true });
+    const cell = (): Cell => shifted(this.#corner, place);
+    const isEdited = (): boolean => input.value !== input.defaultValue;
+    const commit = (): boolean => !isEdited() || this.#actions.write(cell(), input.value);
+
+    input.addEventListener('focus', () => {
+      if (input !== this.#current) this.#actions.moveTo(cell());
+      input.select();
+    });
+    input.addEventListener('blur', () => {
+      if (!commit()) input.value = input.defaultValue;
+    });
+    input.addEventListener('keydown', (event) => {
+      const arrow = ARROWS[event.key];
+      // In the middle of typing, left and right belong to the text.
+      if (arrow && !(isEdited() && arrow[1] !== 0)) {
+        if (commit()) this.#actions.moveTo(shifted(cell(), arrow));
+        this.focus();
+      } else if (event.key === 'Enter' || event.key === 'Escape') {
+        if (event.key === 'Enter') commit();
+        else input.value = input.defaultValue;
+        input.select();
+      } else return;
+      event.preventDefault();
+    });
+    return input;
+  }
+
+  focus(): void {
+    this.#current?.focus();
+    this.#current?.select();
+  }
+
+  show(view: SparseTensor, { cursor, start }: Selection, labels: string[] | undefined): void {
+    this.#corner = this.#corner.map((first, axis) =>
+      Math.max(Math.min(clamp(first, cursor[axis] - SIZE[axis] + 1, cursor[axis]), view.shape[axis] - SIZE[axis]), 0),
+    );
+    for (const [axis, headers] of this.#headers.entries()) {
+      for (const [place, header] of headers.entries()) {
+        const index = this.#corner[axis] + place;
+        const texts = [String(index), ' ', element('b', {}, labels?.[start[axis] + index] ?? '')];
+        header.replaceChildren(...(index < view.shape[axis] ? texts : []));
+      }
+    }
+    for (const [row, inputs] of this.#inputs.entries()) {
+      for (const [column, input] of inputs.entries()) {
+        const cell = shifted(this.#corner, [row, column]);
+        const isInside = cell.every((index, axis) => index < view.shape[axis]);
+        const isCurrent = cell.every((index, axis) => index === cursor[axis]);
+        const value = isInside && view.isStored(...cell) ? String(view.get(...cell)) : '';
+        Object.assign(input, {
+          defaultValue: value,
+          value,
+          placeholder: isInside ? String(view.fill) : '',
+          disabled: !isInside,
+          tabIndex: isCurrent ? 0 : -1,
+          ariaLabel: `Row ${cell[0]}, column ${cell[1]}`,
+        });
+        if (isCurrent) this.#current = input;
+      }
+    }
+  }
+}
