@@ -9,23 +9,25 @@ function rainfall() {
 
 /** Airports are numbered from the busiest down, which gathers the entries in one corner. */
 function routes() {
-  const list = airportRoutes();
-  /** @type {Map<string, number>} */
-  const traffic = new Map();
-  for (const { origin, destination, flights } of list) {
-    for (const code of [origin, destination]) traffic.set(code, (traffic.get(code) ?? 0) + flights);
-  }
-  const airports = [...traffic].sort(([a, ofA], [b, ofB]) => ofB - ofA || (a < b ? -1 : 1)).map(([code]) => code);
+  const { airports, origins, destinations, flights } = airportRoutes();
+  const traffic = tensor(origins)
+    .bincount({ weights: flights, minLength: airports.length })
+    .add(tensor(destinations).bincount({ weights: flights, minLength: airports.length }));
+  const busiestFirst = traffic.argsort({ descending: true });
+  const renumbered = busiestFirst.argsort();
   return JSON.stringify({
-    airports,
-    points: list.map(({ origin, destination }) => [airports.indexOf(origin), airports.indexOf(destination)]),
-    flights: list.map(({ flights }) => flights),
+    airports: Array.from(busiestFirst.toTypedArray(), (airport) => airports[airport]),
+    coords: [origins, destinations].map((ends) => renumbered.take(ends).toArray()),
+    flights: [...flights],
   });
 }
 
 function digits() {
   const { pixels, labels } = handwrittenDigits();
-  return writeNpz({ images: tensor(pixels, { shape: [labels.length, -1] }), labels: tensor(labels) }, { compress: true });
+  return writeNpz(
+    { images: tensor(pixels, { shape: [labels.length, -1] }), labels: tensor(labels) },
+    { compress: true },
+  );
 }
 
 /** Contents by path in the site. */

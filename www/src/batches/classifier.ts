@@ -51,7 +51,11 @@ export async function loadDigits(): Promise<Digits> {
   });
 }
 
-export async function classify(digits: Digits, { batchSize, seed, epoch }: Shuffle, device: DeviceChoice): Promise<Epoch> {
+export async function classify(
+  digits: Digits,
+  { batchSize, seed, epoch }: Shuffle,
+  device: DeviceChoice,
+): Promise<Epoch> {
   const { heldBack } = digits;
   using weights = await digits.weights.to(device);
   using bias = await digits.bias.to(weights);

@@ -10,7 +10,11 @@ const SIDE = 28;
 export function paintDigit(canvas: HTMLCanvasElement, { images }: Digits, id: number): void {
   using image = images.view(id);
   // White, with the ink as its opacity.
-  paint(canvas, Uint32Array.from(image.toTypedArray(), (ink) => (packed([255, 255, 255]) & 0xffffff) | (ink << 24)), SIDE);
+  paint(
+    canvas,
+    Uint32Array.from(image.toTypedArray(), (ink) => (packed([255, 255, 255]) & 0xffffff) | (ink << 24)),
+    SIDE,
+  );
 }
 
 export function listenToTiles(grid: HTMLElement, lookUp: (id: number) => void): void {
@@ -40,5 +44,6 @@ export function showTiles(grid: HTMLElement, digits: Digits, ids: Tensor<'int32'
 }
 
 export function markTiles(root: HTMLElement, id: number): void {
-  for (const tile of root.querySelectorAll<HTMLButtonElement>('.tiles button')) tile.ariaCurrent = String(tile.value === String(id));
+  for (const tile of root.querySelectorAll<HTMLButtonElement>('.tiles button'))
+    tile.ariaCurrent = String(tile.value === String(id));
 }

@@ -54,6 +54,7 @@ export class Chart {
     verdict.classList.toggle('refused', !agree);
     if (!agree) verdict.textContent = `The answers differ: ${answers.join(', ')}.`;
     else if (answers.length < 2) verdict.textContent = 'No answers to compare yet.';
-    else verdict.textContent = `${JOBS[job].gives}: ${formatValue(answers[0])}. ${answers.length === 2 ? 'Both' : 'All three'} agree.`;
+    else
+      verdict.textContent = `${JOBS[job].gives}: ${formatValue(answers[0])}. ${answers.length === 2 ? 'Both' : 'All three'} agree.`;
   }
 }

@@ -52,7 +52,11 @@ async function race(size: number): Promise<void> {
   }
 
   for (const [job, { loop, wasm }] of JOBS.entries()) {
-    const runs = { loop: () => measure(() => loop(values)), wasm: () => measure(() => wasm(onHost)), webgpu: () => onWebGpu(job) };
+    const runs = {
+      loop: () => measure(() => loop(values)),
+      wasm: () => measure(() => wasm(onHost)),
+      webgpu: () => onWebGpu(job),
+    };
     for (const runner of RUNNERS) {
       tell({ type: 'running', job, runner });
       const outcome = await runs[runner]().catch((error) => ({ excuse: messageOf(error) }));

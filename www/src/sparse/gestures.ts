@@ -21,7 +21,10 @@ const ZOOM_KEYS: Partial<Record<string, number>> = { '+': 2, '=': 2, '-': 0.5, '
 
 function zoomAtCursor({ selection, viewport }: Subject, factor: number): void {
   const point = viewport.pointOf(shifted(selection.start, selection.cursor));
-  viewport.zoom(factor, point.map((part) => clamp(part, 0, 1)));
+  viewport.zoom(
+    factor,
+    point.map((part) => clamp(part, 0, 1)),
+  );
 }
 
 function listenToPointer(plot: HTMLElement, change: Change): void {

@@ -2,7 +2,15 @@ import { type Scalar, type SparseTensor, scope, zeros } from 'ndsift';
 import { showBars } from '../ui/bars.js';
 import { showCode } from '../ui/code.js';
 import { byId, setText } from '../ui/dom.js';
-import { formatBytes, formatIndex, formatRoughly, formatShape, formatShare, formatValue, messageOf } from '../ui/format.js';
+import {
+  formatBytes,
+  formatIndex,
+  formatRoughly,
+  formatShape,
+  formatShare,
+  formatValue,
+  messageOf,
+} from '../ui/format.js';
 import { Panel } from '../ui/panel.js';
 import { connectSources } from '../ui/sources.js';
 import { listenToGestures, type Subject } from './gestures.js';
@@ -39,7 +47,10 @@ function showSizes({ dtype, nnz, ndim, size }: SparseTensor): void {
     { kind: 'sparse', label: 'Sparse', remark: 'coordinates and values', size: sparse, figure: formatBytes(sparse) },
     { kind: 'dense', label: 'Dense', remark, size: dense, figure: formatBytes(dense) },
   ]);
-  setText({ 'sparse-nnz': formatValue(nnz), 'sparse-density': `${formatShare(nnz, size)} of ${formatValue(size)} cells` });
+  setText({
+    'sparse-nnz': formatValue(nnz),
+    'sparse-density': `${formatShare(nnz, size)} of ${formatValue(size)} cells`,
+  });
 }
 
 function showView(scene: Scene, sheet: Sheet): void {
@@ -117,11 +128,20 @@ export function startSparse(): void {
       const { name, data } = base;
       // Past the second axis, the view starts in the plane of the first entry.
       const [first] = data.entries();
-      const selection = new Selection(data.shape, data.shape.slice(2).map((_, at) => first?.[0][at + 2] ?? 0));
+      const selection = new Selection(
+        data.shape,
+        data.shape.slice(2).map((_, at) => first?.[0][at + 2] ?? 0),
+      );
       const cellAt = (...parts: number[]): Cell => parts.map((part, axis) => Math.floor(part * data.shape[axis]));
       selection.span(cellAt(0.07, 0.14), cellAt(0.27, 0.44));
       const dots = dotsOf(data);
-      scene = { ...base, selection, viewport: new Viewport(data.shape), dots, updateRanges: showRanges(selection, () => change(() => {})) };
+      scene = {
+        ...base,
+        selection,
+        viewport: new Viewport(data.shape),
+        dots,
+        updateRanges: showRanges(selection, () => change(() => {})),
+      };
       const projection = data.ndim > 2 ? '; plotted along its first two axes' : '';
       setText({ 'sparse-name': name, 'sparse-shape': `${formatShape(data.shape)}, ${data.dtype}${projection}` });
       showOutcome('Nothing has been written yet.');

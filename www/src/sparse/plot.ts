@@ -51,7 +51,9 @@ export function drawDots({ rows, columns, colours }: Dots, { corner, spans }: Vi
     }
   }
   paint(canvas, pixels, side);
-  const [down, across] = corner.map((first, axis) => `${formatValue(Math.floor(first))}–${formatValue(Math.ceil(first + spans[axis] - 1e-6) - 1)}`);
+  const [down, across] = corner.map(
+    (first, axis) => `${formatValue(Math.floor(first))}–${formatValue(Math.ceil(first + spans[axis] - 1e-6) - 1)}`,
+  );
   setText({ 'sparse-window': `rows ${down}, columns ${across}` });
 }
 

@@ -41,7 +41,9 @@ export class Selection {
   }
 
   span(from: Cell, to: Cell): void {
-    [this.#anchor, this.#reach] = [from, to].map((cell) => cell.map((index, axis) => clamp(index, 0, this.shape[axis] - 1)));
+    [this.#anchor, this.#reach] = [from, to].map((cell) =>
+      cell.map((index, axis) => clamp(index, 0, this.shape[axis] - 1)),
+    );
     this.cursor = [...this.#cursor];
   }
 

@@ -12,8 +12,9 @@ export interface Base {
 export const SAMPLES: Record<string, () => Promise<Base>> = {
   async routes() {
     const response = await fetchData('routes.json');
-    const { airports, points, flights }: { airports: string[]; points: number[][]; flights: number[] } = await response.json();
-    const data = coo({ shape: [airports.length, airports.length], points, values: flights, dtype: 'int32' });
+    const { airports, coords, flights }: { airports: string[]; coords: number[][]; flights: number[] } =
+      await response.json();
+    const data = coo({ shape: [airports.length, airports.length], coords, values: flights, dtype: 'int32' });
     return { name: 'Flights in 2008 from row to column, busiest airports first', data, labels: airports };
   },
 };

@@ -20,7 +20,9 @@ export class Viewport {
   }
 
   cellAt(point: Cell): Cell {
-    return point.map((part, axis) => clamp(Math.floor(this.corner[axis] + part * this.spans[axis]), 0, this.#shape[axis] - 1));
+    return point.map((part, axis) =>
+      clamp(Math.floor(this.corner[axis] + part * this.spans[axis]), 0, this.#shape[axis] - 1),
+    );
   }
 
   pointOf(cell: Cell): Cell {
@@ -30,7 +32,9 @@ export class Viewport {
   /** Moves by fractions of the plot. */
   pan(by: Cell): void {
     const { spans } = this;
-    this.corner = by.map((part, axis) => clamp(this.corner[axis] + part * spans[axis], 0, this.#shape[axis] - spans[axis]));
+    this.corner = by.map((part, axis) =>
+      clamp(this.corner[axis] + part * spans[axis], 0, this.#shape[axis] - spans[axis]),
+    );
   }
 
   /** What lies at the point stays there. */

@@ -51,7 +51,8 @@ export function prepare(name: string, data: Tensor): Field {
   // NaN and +Infinity come first, and -Infinity last.
   const first = Math.max(ranked.firstIndex('isFinite'), 0);
   const end = ranked.lastIndex('isFinite') + 1;
-  const quantile = (share: number): number => (end ? Number(ranked.get(end - 1 - Math.floor(share * (end - 1 - first)))) : 0);
+  const quantile = (share: number): number =>
+    end ? Number(ranked.get(end - 1 - Math.floor(share * (end - 1 - first)))) : 0;
   const [lowest, highest] = [quantile(0), quantile(1)];
 
   const edges = binEdges(lowest, highest, isInteger);

@@ -39,7 +39,8 @@ export function terrain(): Grid<Uint8Array> {
   const clamped = new Uint8ClampedArray(data.buffer);
   for (let row = 0; row < rows; row++) {
     const heights = grid.data.subarray(row * grid.shape[1]);
-    for (let column = 0; column < columns; column++) clamped[row * columns + column] = 128 + 190 * (heights[column] - 0.5);
+    for (let column = 0; column < columns; column++)
+      clamped[row * columns + column] = 128 + 190 * (heights[column] - 0.5);
   }
   return { data, shape: [rows, columns] };
 }

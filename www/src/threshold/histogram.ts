@@ -18,7 +18,12 @@ export class Histogram {
     const columns = totals.map((total, bin) => {
       const all = element('i');
       all.style.height = this.#heightOf(total);
-      return element('div', { title: `${formatValue(edges[bin])} to ${formatValue(edges[bin + 1])}` }, all, this.#chosen[bin]);
+      return element(
+        'div',
+        { title: `${formatValue(edges[bin])} to ${formatValue(edges[bin + 1])}` },
+        all,
+        this.#chosen[bin],
+      );
     });
     byId('threshold-histogram').replaceChildren(...columns);
   }

@@ -38,8 +38,15 @@ export class Picture {
     const ticks = listOf(5, (tick) => formatRoughly(lowest * (1 - tick / 4) + last * (tick / 4)));
     showLegend(byId('threshold-legend'), ticks, (place) => place ** bend);
 
-    const { data, shape } = scope(() => x.view(...this.pixels).astype('float64').toObject());
-    const shades = data.map((value) => (Number.isFinite(value) ? Math.round((SHADES - 1) * this.shadeOf(value)) : SHADES));
+    const { data, shape } = scope(() =>
+      x
+        .view(...this.pixels)
+        .astype('float64')
+        .toObject(),
+    );
+    const shades = data.map((value) =>
+      Number.isFinite(value) ? Math.round((SHADES - 1) * this.shadeOf(value)) : SHADES,
+    );
     [this.#coloured, this.#grey] = scope(() => {
       const indices = tensor(shades, { shape, dtype: 'int32' });
       return [COLOURS, GREYS].map((palette) => tensor(palette, { dtype: 'uint32' }).take(indices));

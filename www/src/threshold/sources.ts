@@ -24,7 +24,8 @@ async function readImage(file: File): Promise<Tensor<'uint8'>> {
   bitmap.close();
   const rgba = context.getImageData(0, 0, width, height).data;
   const luma = new Uint8Array(width * height);
-  for (let at = 0; at < luma.length; at++) luma[at] = (54 * rgba[4 * at] + 183 * rgba[4 * at + 1] + 19 * rgba[4 * at + 2]) >> 8;
+  for (let at = 0; at < luma.length; at++)
+    luma[at] = (54 * rgba[4 * at] + 183 * rgba[4 * at + 1] + 19 * rgba[4 * at + 2]) >> 8;
   return tensor(luma, { shape: [height, width] });
 }
 

@@ -23,7 +23,9 @@ export const OFF_SCALE: Rgb = [255, 110, 180];
 export function colourAt(position: number): Rgb {
   const along = clamp(position, 0, 1) * (VIRIDIS.length - 1);
   const below = Math.min(Math.floor(along), VIRIDIS.length - 2);
-  return VIRIDIS[below].map((from, channel) => Math.round(from + (along - below) * (VIRIDIS[below + 1][channel] - from)));
+  return VIRIDIS[below].map((from, channel) =>
+    Math.round(from + (along - below) * (VIRIDIS[below + 1][channel] - from)),
+  );
 }
 
 export function cssColour(rgb: Rgb): string {
