@@ -31,7 +31,8 @@ export const JOBS: Job[] = [
     code: 'x.argmax()',
     gives: 'Index',
     loop(values) {
-      let [best, largest] = [0, values[0]];
+      let best = 0;
+      let largest = values[0];
       for (let at = 1; at < values.length; at++) {
         if (values[at] <= largest) continue;
         best = at;
@@ -67,7 +68,9 @@ export const JOBS: Job[] = [
       let bar = -Infinity;
       for (let at = 0; at < values.length; at++) {
         if (values[at] <= bar) continue;
-        best.splice(best.findLastIndex((index) => values[index] >= values[at]) + 1, 0, at);
+        let place = best.length;
+        while (place > 0 && values[best[place - 1]] < values[at]) place--;
+        best.splice(place, 0, at);
         if (best.length > K) best.pop();
         if (best.length === K) bar = values[best[K - 1]];
       }

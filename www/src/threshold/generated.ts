@@ -26,11 +26,11 @@ function refine(coarse: Grid<Float32Array>, noise: () => number): Grid<Float32Ar
   return { data, shape: [rows, columns] };
 }
 
-/** A fractal landscape of 3,000 x 4,000 heights, as a grey image. */
+/** A fractal landscape of 2,400 x 5,000 heights, as a grey image. */
 export function terrain(): Grid<Uint8Array> {
-  const [rows, columns] = [3000, 4000];
+  const [rows, columns] = [2400, 5000];
   const random = seededRandom(20161);
-  let grid: Grid<Float32Array> = { data: Float32Array.from({ length: 80 }, random), shape: [8, 10] };
+  let grid: Grid<Float32Array> = { data: Float32Array.from({ length: 84 }, random), shape: [7, 12] };
   for (let roughness = 0.6; grid.shape[1] < columns; roughness *= 0.58) {
     const size = roughness;
     grid = refine(grid, () => size * (random() - 0.5));

@@ -8,13 +8,13 @@ import type { Field } from './field.js';
 import type { Findings, Found } from './sift.js';
 
 /** A screen has no room for more rows and columns, so larger data is drawn from evenly spaced elements. */
-const MOST_DRAWN = [600, 1000];
+const MOST_DRAWN = [500, 1000];
 const SHADES = 256;
 const COLOURS = [...listOf(SHADES, (shade) => colourAt(shade / (SHADES - 1))), OFF_SCALE].map(packed);
 const GREYS = [...listOf(SHADES, (shade) => [20, 25, 33].map((dark) => dark + (shade >> 2))), [8, 10, 14]].map(packed);
 
 /** Where a value lies between a field's extremes, from 0 to 1. Halving first keeps the largest floats from overflowing. */
-export function placeOf(value: number, lowest: number, highest: number): number {
+function placeOf(value: number, lowest: number, highest: number): number {
   return highest > lowest ? (value / 2 - lowest / 2) / (highest / 2 - lowest / 2) : 0.5;
 }
 
@@ -31,12 +31,13 @@ export class Picture {
     this.#shape = x.shape;
     this.pixels = x.shape.map((length, axis) => ({ step: Math.ceil(length / MOST_DRAWN[axis]) }));
 
-    // Skewed data would use only the dark end of the map, so the map is bent to lift the median.
-    const bend = clamp(Math.log(0.3) / Math.log(placeOf(quantile(0.5), lowest, highest)), 0.4, 1);
-    const last = edges[edges.length - 1];
-    this.shadeOf = (value) => clamp(placeOf(value, lowest, last), 0, 1) ** bend;
-    const ticks = listOf(5, (tick) => formatRoughly(lowest * (1 - tick / 4) + last * (tick / 4)));
-    showLegend(byId('threshold-legend'), ticks, (place) => place ** bend);
+    // Outliers and skew would leave most data at the dark end of the map. So it tops out early, and bends to lift the median.
+    const brightest = quantile(0.999) > lowest ? quantile(0.999) : highest;
+    const bend = clamp(Math.log(0.3) / Math.log(Math.min(placeOf(quantile(0.5), lowest, brightest), 0.3)), 0.4, 1);
+    this.shadeOf = (value) => clamp(placeOf(value, lowest, brightest), 0, 1) ** bend;
+    const valueAt = (place: number): number => lowest * (1 - place) + edges[edges.length - 1] * place;
+    const ticks = listOf(5, (tick) => formatRoughly(valueAt(tick / 4)));
+    showLegend(byId('threshold-legend'), ticks, (place) => this.shadeOf(valueAt(place)));
 
     const { data, shape } = scope(() =>
       x
