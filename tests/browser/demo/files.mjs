@@ -74,6 +74,7 @@ export function testFiles(visit) {
         [file('broken.png', 'no picture', 'image/png'), panel === 'sparse' ? /FORMAT/ : /cannot decode/],
         [file('short.mtx', '%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1\n3 1 1\n'), /line 4/],
       ];
+      if (panel === 'threshold') refusals.push([file('vast.tns', '10000 10000 1\n'), /100,000,000 elements/]);
       for (const [bad, message] of refusals) {
         await visit.openFile(panel, bad);
         assert.ok(await alert.isVisible());

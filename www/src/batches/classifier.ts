@@ -4,7 +4,7 @@ import type { DeviceChoice } from '../device.js';
 import { fetchData } from '../ui/sources.js';
 
 /** One digit in this many is held back from training, to be classified. */
-export const HELD_BACK = 5;
+const HELD_BACK = 5;
 
 export interface Digits {
   images: Tensor<'uint8'>;
@@ -59,21 +59,19 @@ export async function classify(
   const { heldBack } = digits;
   using weights = await digits.weights.to(device);
   using bias = await digits.bias.to(weights);
-  const seen: Epoch['batches'] = [];
-  const mistakes: Tensor<'int32'>[] = [];
 
   // #region shown
   const options = { batchSize, shuffle: true, seed };
   using loader = batches(heldBack, options);
 
-  for (const { data, label, index } of loader.epoch(epoch)) {
+  const jobs = [...loader.epoch(epoch)].map(async ({ data, label, index }) => {
     using x = await data.to(weights);
     using best = scope(() => x.matmul(weights).sub(bias).argmax({ axis: 1 }));
     const guess = await best.toTensor();
-    mistakes.push(index.filter(guess.ne(label)));
-    seen.push({ ids: index, guess });
-  }
-  const wrong = concat(mistakes).sort();
+    return { ids: index, guess, missed: index.filter(guess.ne(label)) };
+  });
+  const seen = await Promise.all(jobs);
+  const wrong = concat(seen.map(({ missed }) => missed)).sort();
   // #endregion
 
   return { batches: seen, wrong, device: weights.device };

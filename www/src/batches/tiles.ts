@@ -1,6 +1,6 @@
 // Digits as small pictures that can be pressed.
 import { scope, type Tensor } from 'ndsift';
-import { packed, paint } from '../ui/colours.js';
+import { paint } from '../ui/colours.js';
 import { element } from '../ui/dom.js';
 import { makeTabStop, moveByArrows } from '../ui/keys.js';
 import type { Digits } from './classifier.js';
@@ -12,7 +12,7 @@ export function paintDigit(canvas: HTMLCanvasElement, { images }: Digits, id: nu
   // White, with the ink as its opacity.
   paint(
     canvas,
-    Uint32Array.from(image.toTypedArray(), (ink) => (packed([255, 255, 255]) & 0xffffff) | (ink << 24)),
+    Uint32Array.from(image.toTypedArray(), (ink) => 0xffffff | (ink << 24)),
     SIDE,
   );
 }

@@ -91,12 +91,18 @@ function write(scene: Scene, cell: Cell, text: string): void {
 
 export function startSparse(): void {
   const panel = new Panel('sparse');
+  const plot = byId('sparse-plot');
   let scene: Scene | undefined;
+  let drawn: unknown[] = [];
 
   const redraw = panel.follow(() => {
     if (!scene || panel.root.hidden) return;
-    drawDots(scene.dots, scene.viewport);
-    drawSelection(scene.selection, scene.viewport);
+    const { dots, selection, viewport } = scene;
+    // Dragging out a view leaves the dots as they are, and there may be millions.
+    const now = [dots, plot.clientWidth, ...viewport.corner, ...viewport.spans];
+    if (now.some((part, at) => part !== drawn[at])) drawDots(dots, viewport);
+    drawn = now;
+    drawSelection(selection, viewport);
   });
 
   function change(apply: (current: Scene) => void): void {
@@ -120,7 +126,7 @@ export function startSparse(): void {
   });
 
   listenToGestures(change, () => sheet.focus());
-  new ResizeObserver(redraw).observe(byId('sparse-plot'));
+  new ResizeObserver(redraw).observe(plot);
   connectSources(panel, {
     samples: SAMPLES,
     open: openBase,

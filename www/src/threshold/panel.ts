@@ -50,6 +50,8 @@ export function startThreshold(): void {
     release();
     const x = await field.x.to(choice);
     resident = { x, ranked: await field.ranked.to(x), field, choice };
+    // The first frame here also compiles its kernels. A second one shows the time that a drag will see.
+    refresh();
     return resident;
   }
 
