@@ -8,7 +8,7 @@ export function numberIn(text) {
     text
       .replaceAll(',', '')
       .replace('∞', 'Infinity')
-      .match(/-?(Infinity|\d[\d.]*(e[+-]\d+)?)|NaN/)[0],
+      .match(/-?(Infinity|\d+(\.\d+)?(e[+-]\d+)?)|NaN/)[0],
   );
 }
 

@@ -8,7 +8,7 @@ import type { Field } from './field.js';
 import type { Findings, Found } from './sift.js';
 
 /** A screen has no room for more rows and columns, so larger data is drawn from evenly spaced elements. */
-const MOST_DRAWN = [500, 1000];
+const MOST_DRAWN = [420, 840];
 const SHADES = 256;
 const COLOURS = [...listOf(SHADES, (shade) => colourAt(shade / (SHADES - 1))), OFF_SCALE].map(packed);
 const GREYS = [...listOf(SHADES, (shade) => [20, 25, 33].map((dark) => dark + (shade >> 2))), [8, 10, 14]].map(packed);
