@@ -17,9 +17,14 @@ interface Scene {
   field: Field;
   picture: Picture;
   histogram: Histogram;
+  /** The best elements on show. They outlast most moves of the operand, and are then not laid out again. */
+  shownTop?: string;
 }
 
-function showFindings({ x }: Field, { count, argmax, top }: Findings): void {
+function showFindings(scene: Scene, { count, argmax, top, histogram, drawn }: Findings): void {
+  const { x } = scene.field;
+  scene.picture.draw(drawn);
+  scene.histogram.draw(histogram);
   setText({
     'threshold-count': formatValue(count),
     'threshold-share': `${formatShare(count, x.size)} of ${formatValue(x.size)}`,
@@ -27,6 +32,11 @@ function showFindings({ x }: Field, { count, argmax, top }: Findings): void {
     'threshold-argmax': argmax ? `at ${formatIndex(argmax.index)}` : 'none is chosen',
   });
   byId('threshold-empty').hidden = count > 0;
+
+  const shownTop = top.map(({ flat }) => flat).join();
+  if (shownTop === scene.shownTop) return;
+  scene.shownTop = shownTop;
+  scene.picture.mark(argmax, top.slice(1));
   const items = top.map(({ value, index }) =>
     element('li', {}, element('b', {}, formatValue(value)), ' ', element('span', {}, formatIndex(index))),
   );
@@ -57,7 +67,7 @@ export function startThreshold(): void {
 
   const refresh = panel.follow(async () => {
     if (!scene) return;
-    const { field, picture, histogram } = scene;
+    const { field, picture } = scene;
     const onDevice = await place(field);
     const { test } = controls;
     const start = performance.now();
@@ -68,9 +78,7 @@ export function startThreshold(): void {
     });
     using _drawn = findings.drawn;
     if (field !== scene.field) return;
-    picture.draw(findings);
-    histogram.draw(findings.histogram);
-    showFindings(field, findings);
+    showFindings(scene, findings);
     setText({
       'threshold-time': `${(performance.now() - start).toFixed(1)} ms`,
       'threshold-device': `on ${DEVICE_NAMES[onDevice.x.device]}`,

@@ -1,11 +1,11 @@
 // The data as a picture: chosen elements in colour, the others in grey, and markers on the best.
-import { type Range, scope, type Tensor, tensor, where } from 'ndsift';
+import { type Mask, type Range, scope, type Tensor, tensor, where } from 'ndsift';
 import { colourAt, OFF_SCALE, packed, paint, showLegend } from '../ui/colours.js';
 import { byId, element, percent } from '../ui/dom.js';
 import { formatRoughly } from '../ui/format.js';
 import { clamp, listOf } from '../ui/numbers.js';
 import type { Field } from './field.js';
-import type { Findings, Found } from './sift.js';
+import type { Found } from './sift.js';
 
 /** A screen has no room for more rows and columns, so larger data is drawn from evenly spaced elements. */
 const MOST_DRAWN = [420, 840];
@@ -57,10 +57,13 @@ export class Picture {
     style.imageRendering = Math.max(...shape) < 200 ? 'pixelated' : 'auto';
   }
 
-  draw({ drawn, argmax, top }: Findings): void {
+  draw(drawn: Mask): void {
     using pixels = where(drawn, this.#coloured, this.#grey);
     paint(byId('threshold-canvas'), pixels.toTypedArray(), pixels.shape[1]);
-    const markers = top.slice(1).map((found) => this.#marker(found, 'marker'));
+  }
+
+  mark(argmax: Found | undefined, runnersUp: Found[]): void {
+    const markers = runnersUp.map((found) => this.#marker(found, 'marker'));
     if (argmax) markers.push(this.#marker(argmax, 'marker argmax'));
     byId('threshold-markers').replaceChildren(...markers);
   }
