@@ -45,18 +45,18 @@ export function testFiles(visit) {
   if (visit.webgpu) return;
 
   it('files: mtx, npz and tns in the sparse panel', async () => {
-    const shown = () => visit.texts('#sparse-nnz, #sparse-bytes b, #sparse-shape');
+    const shown = () => visit.texts('#sparse-shape, #sparse-nnz, #sparse-bytes b');
     await visit.open('sparse');
     for (const name of ['small.mtx', 'small.npz']) {
       await visit.openFile('sparse', name);
       assert.equal(await visit.text('#sparse-name'), name);
-      assert.deepEqual(await shown(), ['3', '48 B', '19.2 kB', '40 × 60, float64']);
+      assert.deepEqual(await shown(), ['40 × 60, float64', '3', '48 B', '19.2 kB']);
     }
     await visit.openFile(
       'sparse',
       file('vast.tns', '100000 200000 3 1.5\n100001 200001 4 2.5\n1000000 1000000 1000 9\n'),
     );
-    assert.deepEqual((await shown()).slice(0, 3), ['3', '60 B', '8 PB']);
+    assert.deepEqual((await shown()).slice(1), ['3', '60 B', '8 PB']);
     assert.equal(await visit.number('#sparse-view-nnz'), 1);
     await visit.page.focus('#sparse-plot');
     await visit.press('Enter', '5', 'Enter');
