@@ -3,7 +3,7 @@ import { chosenDevice, type DeviceChoice, onDeviceChange } from '../device.js';
 import { showCode } from '../ui/code.js';
 import { byId, element, setText } from '../ui/dom.js';
 import { formatIndex, formatShape, formatShare, formatValue } from '../ui/format.js';
-import { Panel } from '../ui/panel.js';
+import { PATIENCE_MS, Panel } from '../ui/panel.js';
 import { connectSources } from '../ui/sources.js';
 import { sourceOf } from './conditions.js';
 import { Controls } from './controls.js';
@@ -60,14 +60,13 @@ export function startThreshold(): void {
     release();
     const x = await field.x.to(choice);
     resident = { x, ranked: await field.ranked.to(x), field, choice };
-    // The first frame here also compiles its kernels. A second one shows the time that a drag will see.
-    refresh();
     return resident;
   }
 
   const refresh = panel.follow(async () => {
     if (!scene) return;
     const { field, picture } = scene;
+    const earlier = resident;
     const onDevice = await place(field);
     const { test } = controls;
     const start = performance.now();
@@ -79,8 +78,11 @@ export function startThreshold(): void {
     using _drawn = findings.drawn;
     if (field !== scene.field) return;
     showFindings(scene, findings);
+    const time = performance.now() - start;
+    // A first frame also compiles its kernels. A second one shows the time that a drag will see.
+    if (onDevice !== earlier && time < PATIENCE_MS) refresh();
     setText({
-      'threshold-time': `${(performance.now() - start).toFixed(1)} ms`,
+      'threshold-time': `${time.toFixed(1)} ms`,
       'threshold-device': `on ${DEVICE_NAMES[onDevice.x.device]}`,
     });
     showCode(byId('threshold-test'), `const test = ${sourceOf(test)};`);

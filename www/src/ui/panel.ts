@@ -2,6 +2,9 @@ import { NdsiftError } from 'ndsift';
 import { byId } from './dom.js';
 import { messageOf } from './format.js';
 
+/** An update that lasts longer than this gets a notice. */
+export const PATIENCE_MS = 400;
+
 const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
 
 /** What every panel has: a place for its error, a busy state, and work that follows its controls. */
@@ -44,6 +47,16 @@ export class Panel {
     this.root.classList.toggle('waiting', tasks > 0);
   }
 
+  async #attempt(update: () => void | Promise<void>): Promise<void> {
+    const done = (async () => update())().catch((error) => this.showError(error));
+    const timer = setTimeout(
+      () => this.#tasks === 0 && this.whileBusy('Waiting for the device…', () => done),
+      PATIENCE_MS,
+    );
+    await done;
+    clearTimeout(timer);
+  }
+
   /**
    * Gives a function that asks for `update`. Requests are merged: it runs at most once a frame, never beside itself,
    * and once more after the last request.
@@ -55,11 +68,7 @@ export class Panel {
       while (wanted) {
         await nextFrame();
         wanted = false;
-        try {
-          await update();
-        } catch (error) {
-          this.showError(error);
-        }
+        await this.#attempt(update);
       }
       this.root.ariaBusy = 'false';
     };
