@@ -3,7 +3,7 @@
 use crate::buffer::Buffer;
 use crate::dense::Tensor;
 use crate::dtype::DType;
-use crate::element::set_raw_at;
+use crate::element::Element;
 use crate::error::Result;
 use crate::layout::shape;
 use crate::sparse::{Duplicates, Entries, SparseTensor};
@@ -15,6 +15,9 @@ pub fn entries_of(tensor: &SparseTensor) -> Result<Entries> {
     ensure!(tensor.rank() > 0, Shape, "the format has no place for shape []; reshape the tensor");
     Ok(entries)
 }
+
+/// Writes entries from the start of a column for each axis and one of 64-bit values, and gives their count.
+type Filler<'a> = dyn FnMut(Vec<&mut [u32]>, &mut [u64]) -> Result<usize> + 'a;
 
 /// Gathers entries that are in range, in any order, up to a number that is known beforehand.
 pub struct Collector {
@@ -39,14 +42,12 @@ impl Collector {
     }
 
     /// Sets a coordinate of the entry that [`Collector::push`] will end.
-    #[inline(always)]
     pub fn set_coordinate(&mut self, axis: usize, coordinate: u32) {
         self.coords[axis].slice_mut()[self.count] = coordinate;
     }
 
-    #[inline(always)]
     pub fn push(&mut self, raw: u64) {
-        set_raw_at(self.values.bytes_mut(), self.dtype.width(), self.count, raw);
+        with_width!(self.dtype.width(), T => self.values.slice_mut()[self.count] = T::from_raw(raw));
         self.count += 1;
     }
 
@@ -54,6 +55,24 @@ impl Collector {
         self.set_coordinate(0, row);
         self.set_coordinate(1, column);
         self.push(raw);
+    }
+
+    pub fn fill_in(&mut self, filler: &mut Filler) -> Result<()> {
+        self.count = filler(self.coords.iter_mut().map(Buffer::slice_mut).collect(), self.values.slice_mut())?;
+        Ok(())
+    }
+
+    pub fn coords(&self, axis: usize) -> &[u32] {
+        &self.coords[axis].slice()[..self.count]
+    }
+
+    /// The raw bits of 64-bit values.
+    pub fn values(&self) -> &[u64] {
+        &self.values.slice()[..self.count]
+    }
+
+    pub fn into_values(self) -> Buffer {
+        self.values
     }
 
     /// Sums the entries of each cell, and drops zeros.

@@ -94,6 +94,7 @@ pub fn read(mut file: Bytes, wanted: Option<Format>, options: &TnsOptions) -> Re
         }
         (Some(format), None) | (None, Some((format, _))) => format,
         (None, None) => {
+            require!(!file.is_empty(), 0, "the file is empty");
             let formats = "npy, npz, Matrix Market or tns";
             require!(
                 tns::is_plausible(&file),

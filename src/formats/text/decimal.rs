@@ -8,8 +8,6 @@ use std::sync::LazyLock;
 /// The most decimal digits that always fit a `u64`.
 pub const MAX_DIGITS: usize = 19;
 
-const SMALL_POWERS: [u32; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-
 /// The powers of ten that a float64 holds exactly.
 const EXACT_POWERS: [f64; 23] = [
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20,
@@ -36,90 +34,44 @@ static POWERS: LazyLock<Vec<(u64, i32)>> = LazyLock::new(|| {
     powers
 });
 
-/// The eight bytes from `at`, with line ends past the end of the text.
-#[inline(always)]
-pub fn word_at(text: &[u8], at: usize) -> u64 {
-    #[cold]
-    #[inline(never)]
-    fn padded(text: &[u8], at: usize) -> u64 {
-        (at..at + 8).rev().fold(0, |word, at| word << 8 | u64::from(*text.get(at).unwrap_or(&b'\n')))
-    }
-    match text.get(at..at + 8) {
-        Some(bytes) => bytemuck::pod_read_unaligned::<u64>(bytes).to_le(),
-        None => padded(text, at),
-    }
-}
-
-/// The value and the count of the digits that start a word, with no branch on how many there are.
-#[inline(always)]
-pub fn leading_digits(word: u64) -> (u32, usize) {
-    const EACH_BYTE: u64 = u64::MAX / 0xFF;
-    let digits = word ^ (EACH_BYTE * b'0' as u64);
-    let past_nine = (digits.wrapping_add(EACH_BYTE * 0x76) | digits) & (EACH_BYTE * 0x80);
-    let count = past_nine.trailing_zeros() / 8;
-    // In two halves, since one shift cannot clear the whole word.
-    let eight = digits << (32 - 4 * count) << (32 - 4 * count);
-    let pairs = (eight.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count as usize)
-}
-
-/// Appends the digits from `at` to a value, which wraps past [`MAX_DIGITS`], and gives it with where they end.
-#[inline(always)]
-pub fn append_digits(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
-    loop {
-        let (digits, count) = leading_digits(word_at(text, at));
-        value = value.wrapping_mul(SMALL_POWERS[count].into()).wrapping_add(digits.into());
-        at += count;
-        if count < 8 {
-            return (value, at);
-        }
-    }
+/// Where the digits from `at` end.
+fn end_of_digits(text: &[u8], at: usize) -> usize {
+    at + text[at..].iter().take_while(|digit| digit.is_ascii_digit()).count()
 }
 
 /// Whether the sign at `at`, if there is one, is a minus, and where the rest starts.
-#[inline(always)]
 pub fn sign(text: &[u8], at: usize) -> (bool, usize) {
     let first = text.get(at).copied().unwrap_or(0);
     (first == b'-', at + usize::from((first == b'-') | (first == b'+')))
 }
 
 /// The float at `at` and where it ends: `-1.5e3`, `+5`, `.8`, Fortran's `1D-3`, `inf` or `nan`, in any case.
-#[inline(always)]
 pub fn float(text: &[u8], at: usize) -> Option<(f64, usize)> {
     let (negative, start) = sign(text, at);
     let (magnitude, end) = unsigned_float(text, start)?;
     Some((f64::from_bits(magnitude.to_bits() | u64::from(negative) << 63), end))
 }
 
-#[inline(always)]
 fn unsigned_float(text: &[u8], start: usize) -> Option<(f64, usize)> {
-    let (mut mantissa, mut end) = append_digits(text, start, 0);
-    let (mut digits, mut exponent) = (end - start, 0);
-    if text.get(end) == Some(&b'.') {
-        let fraction = end + 1;
-        (mantissa, end) = append_digits(text, fraction, mantissa);
-        digits += end - fraction;
-        exponent = -((end - fraction) as i64);
-    }
-    if digits == 0 {
+    let point = end_of_digits(text, start);
+    let fraction = point + usize::from(text.get(point) == Some(&b'.'));
+    let mut end = end_of_digits(text, fraction);
+    if point == start && end == fraction {
         return named_float(text, start);
     }
-    let digits_end = end;
+    let (digits, mut exponent) = (&text[start..end], -((end - fraction) as i64));
     if matches!(text.get(end).map(|letter| letter | 0x20), Some(b'e' | b'd')) {
         let power;
         (power, end) = written_exponent(text, end + 1)?;
         exponent += power;
     }
-    if digits <= MAX_DIGITS && mantissa < 1 << 53 && exponent.unsigned_abs() < EXACT_POWERS.len() as u64 {
-        let (value, power) = (mantissa as i64 as f64, EXACT_POWERS[exponent.unsigned_abs() as usize]);
-        return Some((if exponent < 0 { value / power } else { value * power }, end));
-    }
-    let exact = (digits <= MAX_DIGITS).then_some(mantissa);
-    Some((rounded(&text[start..digits_end], exact, exponent), end))
+    let value = match first_digits(digits) {
+        (mantissa, 0) => scaled(mantissa, exponent),
+        (mantissa, dropped) => estimate(mantissa, exponent + dropped, true),
+    };
+    Some((value.unwrap_or_else(|| ask_host(digits, exponent)), end))
 }
 
-#[inline(never)]
 fn written_exponent(text: &[u8], at: usize) -> Option<(i64, usize)> {
     // More than any count of digits can make up for.
     const HUGE: i64 = 1 << 40;
@@ -138,14 +90,14 @@ fn named_float(text: &[u8], at: usize) -> Option<(f64, usize)> {
     })
 }
 
-/// The float nearest `digits * 10^exponent`, ignoring any point among the digits. `exact` is their value, if it fits.
-#[inline(never)]
-fn rounded(digits: &[u8], exact: Option<u64>, exponent: i64) -> f64 {
-    let (mantissa, dropped) = exact.map_or_else(|| first_digits(digits), |mantissa| (mantissa, 0));
-    if mantissa == 0 {
-        return 0.0;
+/// The float nearest `mantissa * 10^exponent`, if it is quickly found.
+#[inline(always)]
+pub fn scaled(mantissa: u64, exponent: i64) -> Option<f64> {
+    if mantissa < 1 << 53 && exponent.unsigned_abs() < EXACT_POWERS.len() as u64 {
+        let (value, power) = (mantissa as i64 as f64, EXACT_POWERS[exponent.unsigned_abs() as usize]);
+        return Some(if exponent < 0 { value / power } else { value * power });
     }
-    estimate(mantissa, exponent + dropped, dropped > 0).unwrap_or_else(|| ask_host(digits, exponent))
+    estimate(mantissa, exponent, false)
 }
 
 /// The value of the first [`MAX_DIGITS`] significant digits, and how many come after them.
@@ -162,10 +114,14 @@ fn first_digits(digits: &[u8]) -> (u64, i64) {
 }
 
 /// Multiplies in 64 bits. `None` if that is too coarse to say how the value rounds, or it is no normal float.
+#[inline(never)]
 fn estimate(mantissa: u64, exponent: i64, is_truncated: bool) -> Option<f64> {
+    if mantissa == 0 {
+        return Some(0.0);
+    }
     let &(power, power_exponent) = POWERS.get(usize::try_from(exponent + WIDEST_POWER as i64).ok()?)?;
     let zeros = mantissa.leading_zeros();
-    let product = ((u128::from(mantissa << zeros) * u128::from(power)) >> 64) as u64;
+    let product = high_product(mantissa << zeros, power);
     // The true product is greater by under 1 for the low half, about 1 for the power, and 1 << zeros for lost digits.
     let error = if is_truncated { 3 + (1 << zeros) } else { 3 };
     let spare_bits = 11 - product.leading_zeros();
@@ -178,6 +134,15 @@ fn estimate(mantissa: u64, exponent: i64, is_truncated: bool) -> Option<f64> {
     Some(f64::from_bits(((biased_exponent as u64 - 1) << 52) + (product >> spare_bits) + u64::from(rest > half)))
 }
 
+/// The top half of a product. In wasm, a 128-bit multiplication is a call.
+fn high_product(a: u64, b: u64) -> u64 {
+    let halves = |number: u64| (number >> 32, number & 0xFFFF_FFFF);
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let (carried, middle) = halves(a_high * b_low + halves(a_low * b_low).0);
+    a_high * b_high + carried + halves(a_low * b_high + middle).0
+}
+
+/// `digits * 10^exponent`, ignoring any point among the digits.
 #[cold]
 fn ask_host(digits: &[u8], mut exponent: i64) -> f64 {
     // A point halfway between two floats has at most 768 digits, so later ones matter only by not being 0.

@@ -1,9 +1,9 @@
 //! Matrix Market: a banner, a line of sizes, and then a line for each entry. Its `vector` and `tensor` extensions too.
 
+use super::lines::{LineFormat, read_lines};
 use super::printer::{print_counts, print_lines, widened};
 use super::scanner::{Scanner, require_here};
 use crate::buffer::Buffer;
-use crate::cpu::blocks;
 use crate::dense::Tensor;
 use crate::dtype::DType;
 use crate::error::Result;
@@ -30,8 +30,7 @@ enum Symmetry {
 
 struct Reader<'a> {
     scanner: Scanner<'a>,
-    dtype: DType,
-    is_pattern: bool,
+    format: LineFormat,
     symmetry: Symmetry,
     shape: Vec<usize>,
     /// The lines of entries that the sizes call for.
@@ -42,11 +41,13 @@ pub fn has_banner(text: &[u8]) -> bool {
     find_banner(&mut Scanner::new(text))
 }
 
-/// The banner is one of the comments that start the file.
+/// The banner is one of the comments that start the file. One that merely starts with the format's name is not it.
 fn find_banner(scanner: &mut Scanner) -> bool {
+    let starts_with =
+        |word: &[u8], name: &[u8]| word.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
     while scanner.enter_comment() {
-        let is_banner = scanner.word().eq_ignore_ascii_case(b"MatrixMarket");
-        if is_banner && { *scanner }.count_fields() <= 4 {
+        let touches_mark = scanner.follows(b'%');
+        if starts_with(scanner.word(), b"MatrixMarket") && (touches_mark || starts_with(scanner.rest(), b"matrix ")) {
             return true;
         }
         scanner.skip_rest_of_line();
@@ -74,16 +75,14 @@ pub fn read_matrix_market(text: &[u8]) -> Result<Contents> {
     let names = ["general", "symmetric", "skew-symmetric", "hermitian"];
     let symmetry = [Symmetry::General, Symmetry::Symmetric, Symmetry::Skew, Symmetry::Symmetric]
         [keyword(&mut scanner, &names, "general, symmetric or skew-symmetric")?];
-    let is_pattern = field == "pattern";
-    require_here!(is_sparse || !is_pattern, scanner, "an array cannot be a pattern");
+    scanner.end_line()?;
+    let format = LineFormat { base: 1, dtype, is_pattern: field == "pattern", advice: "" };
+    require_here!(is_sparse || !format.is_pattern, scanner, "an array cannot be a pattern");
+    require_here!(dtype != DType::Uint64 || symmetry != Symmetry::Skew, scanner, "unsigned integers cannot be skew");
 
-    let mut reader = Reader { scanner, dtype, is_pattern, symmetry, shape: Vec::new(), stated: 0 };
+    let mut reader = Reader { scanner, format, symmetry, shape: Vec::new(), stated: 0 };
     reader.read_sizes(rank, is_sparse)?;
-    let contents =
-        if is_sparse { Contents::Sparse(reader.read_entries()?) } else { Contents::Dense(reader.read_array()?) };
-    let Reader { mut scanner, stated, .. } = reader;
-    require_here!(!scanner.next_line(), scanner, "the file has more than the {stated} entries that its sizes state");
-    Ok(contents)
+    Ok(if is_sparse { Contents::Sparse(reader.read_entries()?) } else { Contents::Dense(reader.read_array()?) })
 }
 
 impl Reader<'_> {
@@ -106,7 +105,7 @@ impl Reader<'_> {
             Symmetry::Symmetric => cells.saturating_add(lengths[0] as u64) / 2,
             Symmetry::Skew => (cells - lengths[0] as u64) / 2,
         };
-        let left = scanner.bytes_left();
+        let left = scanner.rest().len();
         let most = left / (2 * if is_sparse { rank } else { 1 });
         let fits = stated <= most as u64;
         require_here!(fits, scanner, "the sizes state {stated} entries, but the file is truncated {left} bytes later");
@@ -114,94 +113,71 @@ impl Reader<'_> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn start_entry(&mut self, entry: usize) -> Result<()> {
-        let (scanner, stated) = (&mut self.scanner, self.stated);
-        require_here!(scanner.next_line(), scanner, "the file is truncated after {} of {} entries", { entry }, {
-            stated
-        });
-        Ok(())
+    /// Reads the stated lines, each with a coordinate for each of `lengths`, and checks that no more follow.
+    fn read_body(&self, lengths: &[usize], capacity: usize) -> Result<Collector> {
+        let Reader { mut scanner, format, stated, .. } = *self;
+        let mut entries = Collector::new(lengths.len(), format.dtype, capacity)?;
+        read_lines(&mut scanner, format, lengths, stated, &mut entries)?;
+        let found = entries.count();
+        require_here!(found == stated, scanner, "the file is truncated after {found} of {stated} entries");
+        require_here!(
+            !scanner.next_line(),
+            scanner,
+            "the file has more than the {stated} entries that its sizes state"
+        );
+        Ok(entries)
     }
 
-    /// The value across the diagonal.
-    fn mirrored(&self, raw: u64) -> Result<u64> {
+    /// The value across the diagonal from an entry's.
+    fn mirrored(&self, entries: &Collector, entry: usize) -> Result<u64> {
+        let raw = entries.values()[entry];
         if self.symmetry == Symmetry::Symmetric {
             return Ok(raw);
         }
-        if self.dtype == DType::Float64 {
+        if self.format.dtype == DType::Float64 {
             return Ok((-f64::from_bits(raw)).to_bits());
         }
-        let fits = raw == 0 || self.dtype == DType::Int64 && raw as i64 != i64::MIN;
-        require_here!(fits, self.scanner, "{} cannot hold the negative of this value", self.dtype);
-        Ok(raw.wrapping_neg())
+        (raw as i64).checked_neg().map(|negative| negative as u64).ok_or_else(|| {
+            let mut scanner = self.scanner;
+            for _ in 0..=entry {
+                scanner.next_line();
+                scanner.skip_rest_of_line();
+            }
+            scanner.fault(format_args!("int64 cannot hold the negative of this value"))
+        })
     }
 
-    fn read_entries(&mut self) -> Result<SparseTensor> {
-        let capacity = if self.symmetry == Symmetry::General { self.stated } else { 2 * self.stated };
-        let mut entries = Collector::new(self.shape.len(), self.dtype, capacity)?;
-        blocks(self.stated).try_for_each(|(start, count)| self.read_block(start, count, &mut entries))?;
+    fn read_entries(&self) -> Result<SparseTensor> {
+        let mirrors = if self.symmetry == Symmetry::General { 0 } else { self.stated };
+        let mut entries = self.read_body(&self.shape, self.stated + mirrors)?;
+        for entry in 0..mirrors {
+            let (row, column) = (entries.coords(0)[entry], entries.coords(1)[entry]);
+            if row != column {
+                entries.push_cell(column, row, self.mirrored(&entries, entry)?);
+            }
+        }
         entries.finish(self.shape.clone())
     }
 
-    #[inline(never)]
-    fn read_block(&mut self, start: usize, count: usize, entries: &mut Collector) -> Result<()> {
-        for entry in start..start + count {
-            self.start_entry(entry)?;
-            let (mut row, mut column) = (0, 0);
-            for (axis, &length) in self.shape.iter().enumerate() {
-                let written = self.scanner.natural()?;
-                (row, column) = (column, self.scanner.in_range(written, axis, 1, length)?);
-                entries.set_coordinate(axis, column);
-            }
-            let raw = if self.is_pattern { self.pattern_value()? } else { self.scanner.value(self.dtype)? };
-            self.scanner.end_line()?;
-            entries.push(raw);
-            if self.symmetry != Symmetry::General && row != column {
-                entries.push_cell(column, row, self.mirrored(raw)?);
-            }
-        }
-        Ok(())
-    }
-
-    /// Some patterns come with values. As in SciPy, each entry is 1 all the same.
-    #[inline(always)]
-    fn pattern_value(&mut self) -> Result<u64> {
-        if self.scanner.has_field() {
-            self.scanner.float()?;
-        }
-        Ok(1f64.to_bits())
-    }
-
-    #[inline(never)]
-    fn array_value(&mut self, entry: usize) -> Result<u64> {
-        self.start_entry(entry)?;
-        let raw = self.scanner.value(self.dtype)?;
-        self.scanner.end_line()?;
-        Ok(raw)
-    }
-
     /// Values come a column at a time: from the diagonal down if symmetric, and from below it if skew.
-    fn read_array(&mut self) -> Result<Tensor> {
-        let count = shape::stored_count(self.dtype, &self.shape)?;
-        let mut buffer = Buffer::zeroed(self.dtype, count)?;
-        let cells = &mut buffer.slice_mut::<u64>()[..count];
+    fn read_array(&self) -> Result<Tensor> {
+        let dtype = self.format.dtype;
+        let count = shape::stored_count(dtype, &self.shape)?;
+        let entries = self.read_body(&[], self.stated)?;
         if self.symmetry == Symmetry::General {
-            for (entry, cell) in cells.iter_mut().enumerate() {
-                *cell = self.array_value(entry)?;
-            }
             let reversed: Vec<usize> = self.shape.iter().rev().copied().collect();
-            return Tensor::from_buffer(buffer, self.dtype, &reversed)?.with_axes_reversed().copy();
+            return Tensor::from_buffer(entries.into_values(), dtype, &reversed)?.with_axes_reversed().copy();
         }
-        let (side, mut entry) = (self.shape[0], 0);
+        let mut buffer = Buffer::zeroed(dtype, count)?;
+        let (cells, side, mut entry) = (buffer.slice_mut::<u64>(), self.shape[0], 0);
         for column in 0..side {
             for row in column + usize::from(self.symmetry == Symmetry::Skew)..side {
-                let raw = self.array_value(entry)?;
-                cells[column * side + row] = self.mirrored(raw)?;
-                cells[row * side + column] = raw;
+                cells[column * side + row] = self.mirrored(&entries, entry)?;
+                cells[row * side + column] = entries.values()[entry];
                 entry += 1;
             }
         }
-        Tensor::from_buffer(buffer, self.dtype, &self.shape)
+        Tensor::from_buffer(buffer, dtype, &self.shape)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The text formats: lines of numbers.
 
 mod decimal;
+mod lines;
 pub mod matrix_market;
 mod printer;
 mod scanner;
+mod tidy;
 pub mod tns;
 
 use super::Bytes;

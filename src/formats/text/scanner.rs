@@ -1,6 +1,6 @@
 //! Reads numbers from lines of text, however they are spaced, ended and commented.
 
-use super::decimal::{self, MAX_DIGITS};
+use super::decimal;
 use crate::dtype::DType;
 use crate::error::{Error, Result};
 use crate::formats::bytes::excerpt;
@@ -59,8 +59,13 @@ impl<'a> Scanner<'a> {
         self.at = at;
     }
 
-    pub fn bytes_left(&self) -> usize {
-        self.text.len() - self.at
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    /// Moves to the end of a line that was read another way.
+    pub fn advance(&mut self, bytes: usize) {
+        self.at += bytes;
     }
 
     /// Moves past blank space to the next comment, and past its marks. False if a field or the end comes first.
@@ -71,32 +76,27 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    pub fn follows(&self, byte: u8) -> bool {
+        self.byte(self.at.wrapping_sub(1)) == byte
+    }
+
     pub fn skip_rest_of_line(&mut self) {
         self.skip(|byte| !is_line_end(byte));
     }
 
     /// Moves past blank lines and comments to the next field. False at the end of the text.
-    #[inline(always)]
     pub fn next_line(&mut self) -> bool {
-        self.at += usize::from(self.text.get(self.at) == Some(&b'\n'));
-        self.byte(self.at) > b'%' || self.skip_to_field()
-    }
-
-    #[inline(never)]
-    fn skip_to_field(&mut self) -> bool {
         while self.enter_comment() {
             self.skip_rest_of_line();
         }
         self.at < self.text.len()
     }
 
-    #[inline(always)]
     pub fn has_field(&self) -> bool {
         !ends_field(self.byte(self.at))
     }
 
     /// Refuses a line that goes on.
-    #[inline(always)]
     pub fn end_line(&self) -> Result<()> {
         if self.has_field() { Err(self.unexpected("the end of the line")) } else { Ok(()) }
     }
@@ -119,18 +119,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves past a field if it ends at `end`.
-    #[inline(always)]
     fn accept(&mut self, end: usize) -> bool {
-        match self.text.get(end..end + 2) {
-            Some(&[b'\n', _]) => self.at = end,
-            Some(&[b' ', next]) if next > b' ' => self.at = end + 1,
-            _ => return self.accept_untidy(end),
-        }
-        true
-    }
-
-    #[inline(never)]
-    fn accept_untidy(&mut self, end: usize) -> bool {
         let ends = self.ends_field_at(end);
         if ends {
             self.at = end;
@@ -141,14 +130,12 @@ impl<'a> Scanner<'a> {
 
     /// Older C libraries on Windows print `1.#INF` and `1.#QNAN`, which must not pass for 1 and a comment.
     fn ends_field_at(&self, at: usize) -> bool {
-        ends_field(self.byte(at)) && !(self.byte(at) == b'#' && self.byte(at.wrapping_sub(1)) == b'.')
+        ends_field(self.byte(at)) && !(self.byte(at) == b'#' && Scanner { at, ..*self }.follows(b'.'))
     }
 
     /// A count or a coordinate.
-    #[inline(always)]
     pub fn natural(&mut self) -> Result<u64> {
-        let (value, digits) = decimal::leading_digits(decimal::word_at(self.text, self.at));
-        if digits > 0 && self.accept(self.at + digits) { Ok(value.into()) } else { self.integer(DType::Uint64) }
+        self.integer(DType::Uint64)
     }
 
     /// The lengths of a shape, which have yet to be checked against the limits.
@@ -160,50 +147,20 @@ impl<'a> Scanner<'a> {
         Ok(lengths)
     }
 
-    /// A coordinate that was written counting from `base`, counted from 0.
-    #[inline(always)]
-    pub fn in_range(&self, written: u64, axis: usize, base: u32, length: usize) -> Result<u32> {
-        #[cold]
-        #[inline(never)]
-        fn out_of_range(scanner: &Scanner, written: u64, axis: usize, base: u32, length: usize) -> Error {
-            let last = length as i64 + i64::from(base) - 1;
-            scanner.fault(format_args!("coordinate {written} is out of range for axis {axis}, from {base} to {last}"))
-        }
-        let coordinate = written.wrapping_sub(base.into());
-        if coordinate < length as u64 {
-            Ok(coordinate as u32)
-        } else {
-            Err(out_of_range(self, written, axis, base, length))
-        }
-    }
-
     /// The raw bits of a value of int64, uint64 or float64.
-    #[inline(always)]
     pub fn value(&mut self, dtype: DType) -> Result<u64> {
         if dtype == DType::Float64 { self.float().map(f64::to_bits) } else { self.integer(dtype) }
     }
 
-    #[inline(never)]
-    pub fn float(&mut self) -> Result<f64> {
+    fn float(&mut self) -> Result<f64> {
         match decimal::float(self.text, self.at) {
             Some((value, end)) if self.accept(end) => Ok(value),
             _ => Err(self.unexpected("a number")),
         }
     }
 
-    #[inline(never)]
+    /// It may be written as a float, as `numpy.savetxt` writes them all.
     fn integer(&mut self, dtype: DType) -> Result<u64> {
-        let (negative, start) = decimal::sign(self.text, self.at);
-        let (magnitude, end) = decimal::append_digits(self.text, start, 0);
-        if (1..MAX_DIGITS).contains(&(end - start)) && (!negative || dtype == DType::Int64) && self.accept(end) {
-            return Ok(if negative { magnitude.wrapping_neg() } else { magnitude });
-        }
-        self.unusual_integer(dtype)
-    }
-
-    /// One that is long, or written as a float, as `numpy.savetxt` writes them all.
-    #[inline(never)]
-    fn unusual_integer(&mut self, dtype: DType) -> Result<u64> {
         const EXACT_BELOW: f64 = (1u64 << 53) as f64;
         let before = *self;
         let (negative, start) = decimal::sign(self.text, self.at);

@@ -3,9 +3,9 @@
 //! The format has no shape. MLIR starts a file with two lines, the rank and count and then the shape; we write a
 //! `# shape:` comment where the entries do not show it.
 
+use super::lines::{LineFormat, read_lines};
 use super::printer::{print_counts, print_lines};
 use super::scanner::{Scanner, require_here};
-use crate::dense::Tensor;
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::formats::Bytes;
@@ -56,52 +56,23 @@ pub fn read_tns(text: &[u8], options: &TnsOptions) -> Result<SparseTensor> {
     }
     shape::check_rank(rank)?;
 
-    let capacity = scanner.most_lines_left().min(scanner.bytes_left() / (2 * rank + 1) + 1);
-    let mut reader = Reader {
-        scanner,
-        base: u32::from(!options.from_zero),
-        axes: (0..rank)
-            .map(|axis| Axis { length: known_shape.as_ref().map(|shape| shape[axis]), reached: 0 })
-            .collect(),
-        entries: Collector::new(rank, DType::Float64, capacity)?,
-    };
-    while reader.scanner.next_line() {
-        reader.read_entry()?;
-    }
+    let most = scanner.most_lines_left().min(scanner.rest().len() / (2 * rank + 1) + 1);
+    let advice = "; if the file counts from 0, pass { base: 0 } to readTns";
+    let format = LineFormat { base: u32::from(!options.from_zero), dtype: DType::Float64, is_pattern: false, advice };
+    let mut entries = Collector::new(rank, format.dtype, most)?;
+    read_lines(&mut scanner, format, known_shape.as_deref().unwrap_or(&vec![MAX_LENGTH; rank]), most, &mut entries)?;
     if let Some(Header { count, .. }) = header {
-        let found = reader.entries.count() as u64;
-        require_here!(found == count, reader.scanner, "the header states {count} entries, but the file has {found}");
+        let found = entries.count() as u64;
+        require_here!(found == count, scanner, "the header states {count} entries, but the file has {found}");
     }
-    reader.entries.finish(reader.axes.iter().map(|axis| axis.length.unwrap_or(axis.reached)).collect())
+    let shape = known_shape.unwrap_or_else(|| (0..rank).map(|axis| reach(entries.coords(axis))).collect());
+    entries.finish(shape)
 }
 
-struct Reader<'a> {
-    scanner: Scanner<'a>,
-    base: u32,
-    axes: Vec<Axis>,
-    entries: Collector,
-}
-
-struct Axis {
-    length: Option<usize>,
-    /// The length that the entries so far need.
-    reached: usize,
-}
-
-impl Reader<'_> {
-    #[inline(never)]
-    fn read_entry(&mut self) -> Result<()> {
-        for (position, axis) in self.axes.iter_mut().enumerate() {
-            let written = self.scanner.natural()?;
-            let advice = "if the file counts from 0, pass { base: 0 } to readTns";
-            require_here!(written >= self.base.into(), self.scanner, "coordinate 0 is out of range; {advice}");
-            let coordinate = self.scanner.in_range(written, position, self.base, axis.length.unwrap_or(MAX_LENGTH))?;
-            axis.reached = axis.reached.max(coordinate as usize + 1);
-            self.entries.set_coordinate(position, coordinate);
-        }
-        self.entries.push(self.scanner.float()?.to_bits());
-        self.scanner.end_line()
-    }
+/// The least length of an axis that holds these coordinates.
+#[inline(never)]
+fn reach(coords: &[u32]) -> usize {
+    coords.iter().fold(0, |length, &coordinate| length.max(coordinate as usize + 1))
 }
 
 /// The lengths in a `# shape: 3 4 5` among the comments that start the file.
@@ -153,10 +124,7 @@ fn read_header(scanner: &mut Scanner, known_rank: Option<usize>) -> Result<Optio
 pub fn write_tns(tensor: &SparseTensor) -> Result<Bytes> {
     let Entries { shape, coords, values, .. } = &entries_of(tensor)?;
     let mut file = Bytes::default();
-    let reaches_end = |(axis, &length): (&Tensor, &usize)| {
-        axis.elements::<u32>().iter().any(|&coordinate| coordinate as usize + 1 == length)
-    };
-    if !coords.iter().zip(shape).all(reaches_end) {
+    if coords.iter().zip(shape).any(|(axis, &length)| length == 0 || reach(&axis.elements()) != length) {
         print_counts(&mut file, "# shape: ", shape)?;
     }
     print_lines(&mut file, coords, values)?;

@@ -55,6 +55,8 @@ for (const [habit, change] of Object.entries(HABITS)) {
   test(`text with ${habit}`, () => {
     for (const [reader, text, expected] of CLEAN) {
       assert.deepEqual(plain(reader(change(text))), expected);
+      // Lines far enough from the end of the file are read another way.
+      assert.deepEqual(plain(reader(change(`${text}%${'-'.repeat(99)}\n`))), expected);
       assert.deepEqual(plain(read(Buffer.from(change(text)))), expected);
     }
   });
@@ -84,6 +86,37 @@ test('decimals of any length round as JavaScript rounds them, and floats are wri
   const values = column('real', words);
   assert.deepEqual(values, words.map(Number));
   assert.deepEqual(readMatrixMarket(writeMatrixMarket([values])).toArray(), [values]);
+});
+
+test('a line reads the same whether it is tidy or not, and a fault in it is found either way', () => {
+  const below = randomBelow(2);
+  const pick = (...choices) => choices[below(choices.length)];
+  const digits = (most) => Array.from({ length: below(most) }, () => pick(0, 9, below(10))).join('');
+  const number = () => pick('', '', '-', '+', '--') + digits(11) + pick('', `.${digits(24)}`) + pick('', exponent());
+  const exponent = () => pick('e', 'E', 'e-', 'e+', 'e+-') + digits(4);
+  const outcome = (text) => {
+    try {
+      return plain(read(text));
+    } catch (error) {
+      return error.message;
+    }
+  };
+  for (let round = 0; round < 6000; round++) {
+    const [rank, field] = [1 + below(7), pick('real', 'real', 'integer', 'unsigned-integer', 'pattern')];
+    const head = `%%MatrixMarket tensor coordinate ${field} general\n${'99999998 '.repeat(rank)}1\n`;
+    const fields = [...Array.from({ length: rank }, () => `1${digits(8)}`), field === 'pattern' ? [] : number()].flat();
+    const [tidy, untidy] = [fields.join(' '), `${fields.join('  ')} `].map(
+      (line) => `${head}${line}${'\n'.repeat(99)}`,
+    );
+    assert.deepEqual(outcome(tidy), outcome(untidy), tidy);
+  }
+});
+
+test('a damaged banner is refused, and not passed over as a comment of a tns file', () => {
+  for (const banner of ['%%MatrixMarket matrix coordinate real general v2', '%%MatrixMarket\u00A0matrix coordinate']) {
+    refuses(() => read(`${banner}\n2 2 1\n1 1 5`), 'FORMAT', /line 1: expected/);
+  }
+  assert.equal(read('# MatrixMarket was the source\n1 1 5').get(0, 0), 5);
 });
 
 test('Matrix Market: repeats are summed, zeros dropped, and either triangle is mirrored', () => {
