@@ -52,12 +52,13 @@ impl SparseTensor {
         }
         let entries = self.unsorted_entries()?;
         let with_fill = !(options.stored || skip_nan && order::is_nan(self.dtype, entries.fill));
-        if along.gives_value() && (!with_fill || total == Total::Sum && entries.fill == 0) {
+        let entries_suffice = !with_fill || total == Total::Sum && entries.fill == 0;
+        if along.gives_value() && entries_suffice {
             return Ok(Answer::Value(whole_total(&entries.values, total, skip_nan)?));
         }
         let (lanes, dtype) = (Lanes::of(&entries, along, options.sparse)?, total.dtype(self.dtype));
         let wide = if dtype.is_float() { DType::Float64 } else { dtype };
-        let (sizes, mut terms) = (lanes.sizes()?, entries.values.converted(wide)?);
+        let mut terms = entries.values.converted(wide)?;
         let mut skipped = columns::repeated(DType::Float64, 0, lanes.count)?;
         if skip_nan {
             let is_nan = terms.in_range(&RangeTest::new(wide, Condition::IsNaN, Scalar::Bool(false), 0.0))?;
@@ -66,10 +67,14 @@ impl SparseTensor {
             terms.assign(&Operand::Scalar(Scalar::Bool(false)), Some(&is_nan))?;
         }
         let sums = lanes.sums(&terms)?;
+        if entries_suffice && total == Total::Sum {
+            return lanes.answer(sums.into_dtype(dtype)?);
+        }
+        let sizes = lanes.sizes()?;
         let fill = columns::raw(&entries.fill_column()?.converted(wide)?, 0);
         if wide != DType::Float64 {
             let length = lanes.within.shape.iter().fold(1u64, |product, &length| product.wrapping_mul(length as u64));
-            for (sum, &size) in sums.data.borrow_mut().slice_mut::<u64>().iter_mut().zip(&sizes).filter(|_| with_fill) {
+            for (sum, &size) in sums.data.borrow_mut().slice_mut::<u64>().iter_mut().zip(&sizes) {
                 *sum = sum.wrapping_add(fill.wrapping_mul(length.wrapping_sub(size.into())));
             }
             return lanes.answer(sums);

@@ -45,7 +45,7 @@ impl Entries {
         if let Some(last) = self.len().checked_sub(1) {
             check_whole_number(position(&borrowed(&self.coords), &self.shape, last), false)?;
         }
-        columns::raveled(&self.coords, &self.shape, self.len())
+        columns::owned(columns::raveled(&self.coords, &self.shape, self.len())?)
     }
 }
 

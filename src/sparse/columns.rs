@@ -54,8 +54,11 @@ pub fn weighted_sum(columns: &[Tensor], factors: &[isize], origin: usize, count:
     Ok(sums)
 }
 
-/// Flat indices. The caller knows that they fit an int32.
+/// Flat indices, which may be one of the columns. The caller knows that they fit an int32.
 pub fn raveled(coords: &[Tensor], shape: &[usize], count: usize) -> Result<Tensor> {
+    if let [only] = coords {
+        return Ok(only.clone());
+    }
     let stride =
         |axis: usize| shape[axis + 1..].iter().fold(1isize, |stride, &length| stride.wrapping_mul(length as isize));
     weighted_sum(coords, &(0..shape.len()).map(stride).collect::<Vec<_>>(), 0, count)

@@ -4,8 +4,7 @@ use super::Entries;
 use super::columns::{self, borrowed};
 use crate::buffer::Buffer;
 use crate::condition::{Condition, Logic};
-use crate::cpu::blocks;
-use crate::cpu::radix::Sorter;
+use crate::cpu::sparse::sort::sort;
 use crate::cpu::sparse::{keys, merge, order};
 use crate::dense::{Operand, Predicate, Tensor};
 use crate::dtype::DType;
@@ -42,33 +41,23 @@ impl Entries {
         let (count, shape) = (self.len(), &self.shape[axes.clone()]);
         let carries_values = axes.len() == self.shape.len() && self.dtype().width() == 4;
         let source = if carries_values { self.values.clone() } else { columns::numbers(count)? };
-        let (mut unsorted, mut sorted) = (Buffer::of(DType::Uint64, count)?, Buffer::of(DType::Uint64, count)?);
-        let coords = borrowed(&self.coords[axes.clone()]);
-        blocks(count).for_each(|(start, count)| {
-            keys::pack(&coords, shape, start..start + count, &mut unsorted.slice_mut()[start..])
-        });
-        let sorted = &mut sorted.slice_mut()[..count];
-        let mut carried = Buffer::of(source.dtype, count)?;
-        let (unsorted, payload) = (unsorted.slice(), source.elements());
-        Sorter::default().sort_from::<u64>(
-            &mut |visit| blocks(count).for_each(|(at, count)| visit(&unsorted[at..][..count], &payload[at..][..count])),
-            sorted,
+        let (mut unpacked, mut carried) = (room_for(axes.len(), count)?, Buffer::of(source.dtype, count)?);
+        let emit = &mut |start, keys: &[u64]| keys::unpack(keys, shape, &mut unpacked, start);
+        sort(
+            &borrowed(&self.coords[axes.clone()]),
+            shape,
+            &source.elements(),
             &mut carried.slice_mut()[..count],
+            emit,
         )?;
         let carried = Tensor::from_buffer(carried, source.dtype, &[count])?;
-        let mut entries =
-            self.holding(if carries_values { carried.clone() } else { columns::picked(&self.values, &carried)? });
-        for (axis, column) in entries.coords.iter_mut().enumerate() {
-            *column = match axes.contains(&axis) {
-                true => columns::integers(count, &mut |column| {
-                    blocks(count).for_each(|(at, count)| {
-                        keys::unpack(&sorted[at..][..count], &self.shape[axis..axes.end], &mut column[at..][..count])
-                    });
-                })?,
-                false => columns::picked(column, &carried)?,
-            };
+        let mut coords = columns::all_picked(&self.coords[..axes.start], &carried)?;
+        for column in unpacked {
+            coords.push(finished(column, DType::Int32, count)?);
         }
-        Ok(entries)
+        coords.append(&mut columns::all_picked(&self.coords[axes.end..], &carried)?);
+        let values = if carries_values { carried } else { columns::picked(&self.values, &carried)? };
+        Ok(Entries { shape: self.shape.clone(), coords, values, fill: self.fill })
     }
 
     /// For sorted entries, of which there is one at least: whether each but the first is in a new cell.
@@ -131,44 +120,55 @@ impl Entries {
 
     /// These entries, with those of `updates` added or in their place. Both are sorted, with each cell once.
     pub fn overlaid(&self, updates: &Entries) -> Result<Entries> {
-        self.merged(updates, true)?.0.pruned()
+        let mut values = [Buffer::of(self.dtype().unpacked(), self.len() + updates.len())?];
+        self.merged(updates, &mut values)?.pruned()
     }
 
     /// Both tensors at every cell that either stores: the entries of this one, and the values of the other.
     pub fn aligned(&self, other: &Entries) -> Result<(Entries, Tensor)> {
-        self.merged(other, false)
+        let room = |list: &Entries| Buffer::of(list.dtype().unpacked(), self.len() + other.len());
+        let mut values = [room(self)?, room(other)?];
+        let own = self.merged(other, &mut values)?;
+        let ([_, others], count) = (values, own.len());
+        Ok((own, finished(others, other.dtype(), count)?))
     }
 
-    /// With `overlay`, the other's values are written over this one's, and its own column stays empty.
-    fn merged(&self, other: &Entries, overlay: bool) -> Result<(Entries, Tensor)> {
-        let (lists, rank, room) = ([self, other], self.shape.len(), self.len() + other.len());
-        let values = [self.values.unpacked()?, other.values.unpacked()?];
-        let dtypes = |column: usize| column.checked_sub(rank).map_or(DType::Int32, |side| lists[side].dtype());
-        let mut targets = Vec::new();
-        for column in 0..rank + 2 {
-            targets.push(Buffer::of(dtypes(column).unpacked(), if overlay && column > rank { 0 } else { room })?);
-        }
+    /// The cells of either list, with the first of `targets` as their values. Of two targets, each takes one list's
+    /// values over its fill. A single one takes the other's values over these.
+    fn merged(&self, other: &Entries, targets: &mut [Buffer]) -> Result<Entries> {
+        let sides = [(self.values.unpacked()?, self.fill), (other.values.unpacked()?, other.fill)];
         let (a, b) = (borrowed(&self.coords), borrowed(&other.coords));
-        let count = merge::union([(&a, self.len()), (&b, other.len())], &self.shape, &mut |start, cells, shares| {
-            for (side, share) in shares.iter().enumerate() {
-                let mut spread = |column: &Tensor, target: usize, background: Option<u64>| {
-                    let width = column.dtype.width();
-                    let block = &mut targets[target].bytes_mut()[start * width..][..cells * width];
-                    share.spread(&column.elements(), width, background, block);
-                };
-                lists[side].coords.iter().enumerate().for_each(|(axis, column)| spread(column, axis, None));
-                spread(&values[side], if overlay { rank } else { rank + side }, (!overlay).then_some(lists[side].fill));
-            }
-        });
+        let mut merged = room_for(self.shape.len(), self.len() + other.len())?;
+        let count =
+            merge::union([(&a, self.len()), (&b, other.len())], &self.shape, &mut merged, &mut |cells, shares| {
+                for (side, (share, (values, fill))) in shares.iter().zip(&sides).enumerate() {
+                    let (width, background) = (values.dtype.width(), (targets.len() == 2).then_some(*fill));
+                    let block = &mut targets[side % targets.len()].bytes_mut()[cells.start * width..cells.end * width];
+                    share.spread(&values.elements(), width, background, block);
+                }
+            });
         columns::entry_count(count as f64)?;
         let mut coords = Vec::new();
-        for (column, mut target) in targets.into_iter().enumerate() {
-            let (dtype, count) = (dtypes(column), if overlay && column > rank { 0 } else { count });
-            target.resize(dtype.unpacked().stored_bytes(count))?;
-            target.trim();
-            coords.push(Tensor::from_unpacked(target, dtype, &[count])?);
+        for column in merged {
+            coords.push(finished(column, DType::Int32, count)?);
         }
-        let (others, values) = (coords.remove(rank + 1), coords.remove(rank));
-        Ok((Entries { shape: self.shape.clone(), coords, values, fill: self.fill }, others))
+        let values = finished(std::mem::take(&mut targets[0]), self.dtype(), count)?;
+        Ok(Entries { shape: self.shape.clone(), coords, values, fill: self.fill })
     }
+}
+
+/// Room for the coordinates of `count` entries.
+fn room_for(axes: usize, count: usize) -> Result<Vec<Buffer>> {
+    let mut columns = Vec::new();
+    for _ in 0..axes {
+        columns.push(Buffer::of(DType::Int32, count)?);
+    }
+    Ok(columns)
+}
+
+/// A column of the first `count` unpacked elements, without the room that was left over.
+fn finished(mut column: Buffer, dtype: DType, count: usize) -> Result<Tensor> {
+    column.resize(dtype.unpacked().stored_bytes(count))?;
+    column.trim();
+    Tensor::from_unpacked(column, dtype, &[count])
 }

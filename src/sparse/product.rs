@@ -1,12 +1,13 @@
 //! `matmul` with a sparse matrix or vector on either side, or on both.
 
 use super::{Entries, HostTensor, SparseTensor, columns};
-use crate::cpu::sparse::product::{Triplets, times_dense, times_sparse};
+use crate::cpu::sparse::product::{Triplets, rows_times_vector, times_dense, times_sparse};
 use crate::dense::{MatmulPlan, Tensor};
 use crate::dtype::DType;
 use crate::element::Element;
 use crate::error::Result;
 use crate::layout::shape;
+use crate::layout::view::MappedAxis;
 use crate::scalar::Scalar;
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -16,6 +17,9 @@ macro_rules! with_term {
         if $dtype.is_float() { with_float!($dtype, $T => $body) } else { with_type!($T = u64, $body) }
     };
 }
+
+/// With fewer entries a row than this on average, row pointers do not pay.
+const SHORTEST_ROWS: usize = 4;
 
 fn working_dtype(result: DType) -> DType {
     if result.is_float() { result } else { DType::Uint64 }
@@ -40,15 +44,22 @@ impl Entries {
         Ok(Entries { values: self.values.unpacked_as(working_dtype(dtype))?, ..self })
     }
 
-    /// This factor times a dense matrix of `width` columns.
-    fn times_dense(&self, dense: &Tensor, width: usize) -> Result<Tensor> {
+    /// This factor times a dense matrix of `width` columns. `starts` are its row pointers, or empty.
+    fn times_dense(&self, starts: &[i32], dense: &Tensor, width: usize) -> Result<Tensor> {
         let dtype = self.dtype();
         let (product, dense) =
             (Tensor::full(&[self.shape[0], width], Scalar::Bool(false), dtype)?, dense.unpacked_as(dtype)?);
         with_triplets(self, |matrix| {
             let (dense, mut target) = (dense.elements::<u8>(), product.data.borrow_mut());
-            with_term!(dtype, T => times_dense::<T>(typed(matrix), cast_slice(&dense), width, cast_slice_mut(target.bytes_mut())));
-        });
+            with_term!(dtype, T => {
+                let (matrix, dense, target) = (typed::<T>(matrix), cast_slice(&dense), cast_slice_mut(target.bytes_mut()));
+                if !starts.is_empty() {
+                    return rows_times_vector(matrix, starts, dense, target);
+                }
+                times_dense(matrix, dense, width, target);
+                Ok(())
+            })
+        })?;
         Ok(product)
     }
 
@@ -82,13 +93,26 @@ impl Entries {
 }
 
 impl SparseTensor {
+    /// Whether this is a matrix with the very cells of its store, so that the store's row pointers are its own.
+    fn is_whole_matrix(&self) -> bool {
+        let is_own = |(axis, mapped): (usize, &MappedAxis)| mapped.source == Some(axis) && mapped.step == 1;
+        self.rank() == 2 && self.store.borrow().shape() == self.shape() && self.map.axes.iter().enumerate().all(is_own)
+    }
+
     pub fn matmul(&self, other: &HostTensor) -> Result<HostTensor> {
         let (plan, dtype) = (MatmulPlan::new(self.shape(), other.shape())?, self.dtype.promote(other.dtype()));
         self.check_zero_fill()?;
         match other {
             HostTensor::Dense(dense) => {
                 shape::stored_count(dtype, &plan.shape)?;
-                let product = self.unsorted_entries()?.factor(0, dtype)?.times_dense(dense, plan.columns)?;
+                let matrix = self.unsorted_entries()?.factor(0, dtype)?;
+                let by_rows = plan.columns == 1 && self.is_whole_matrix() && matrix.len() / SHORTEST_ROWS >= plan.rows;
+                let mut store = self.store.borrow_mut();
+                if by_rows {
+                    store.index_rows()?;
+                }
+                let product =
+                    matrix.times_dense(if by_rows { store.row_starts() } else { &[] }, dense, plan.columns)?;
                 product.into_dtype(dtype)?.with_shape(&plan.shape).map(HostTensor::Dense)
             }
             HostTensor::Sparse(other) => {
@@ -107,7 +131,7 @@ impl SparseTensor {
         self.check_zero_fill()?;
         shape::stored_count(dtype, &plan.shape)?;
         let transposed = self.unsorted_entries()?.factor(1, dtype)?.on_axes(&[1, 0]);
-        let product = transposed.times_dense(&dense.permuted(&[1, 0][2 - dense.rank()..]), plan.rows)?;
+        let product = transposed.times_dense(&[], &dense.permuted(&[1, 0][2 - dense.rank()..]), plan.rows)?;
         product.permuted(&[1, 0]).astype(dtype)?.with_shape(&plan.shape)
     }
 }

@@ -15,7 +15,7 @@ pub struct Store {
     merged: Entries,
     /// A write of the fill is a removal.
     pending: Pending,
-    /// Where each index of the first axis starts in `merged`. Kept once writes have been merged, if the axis is short.
+    /// Where each index of the first axis starts in `merged`. Made on demand, and dropped by the next merge.
     row_starts: Vec<i32>,
     /// With the pending writes.
     count: usize,
@@ -90,10 +90,7 @@ impl Store {
         if self.room() == 0 {
             self.merge()?;
             // More single writes are likely, and each looks up the value that it replaces.
-            if let Some(&rows) = self.shape().first().filter(|&&rows| rows <= self.count) {
-                self.row_starts = buffer::filled(0, rows + 1)?;
-                order::row_starts(&self.merged.coords[0].elements(), &mut self.row_starts);
-            }
+            self.index_rows()?;
         }
         let before = self.pending.insert(point, raw)?.unwrap_or_else(|| self.merged_value(point));
         self.count = self.count + usize::from(self.merged.is_fill(before)) - usize::from(self.merged.is_fill(raw));
@@ -112,6 +109,20 @@ impl Store {
         // If there is room for the leaves now, no write below can fail and leave the rest undone.
         buffer::with_capacity::<i32>(4 * (count + 64) * (self.shape().len() + 2))?;
         updates.each_point(&mut |entry, point| self.set(point, columns::raw(&updates.values, entry)))
+    }
+
+    /// Makes the row pointers, unless they would outnumber the entries.
+    pub fn index_rows(&mut self) -> Result<()> {
+        if let Some(&rows) = self.shape().first().filter(|&&rows| rows <= self.count && self.row_starts.is_empty()) {
+            self.row_starts = buffer::filled(0, rows + 1)?;
+            order::row_starts(&self.merged.coords[0].elements(), &mut self.row_starts);
+        }
+        Ok(())
+    }
+
+    /// The row pointers of the merged entries, or none.
+    pub fn row_starts(&self) -> &[i32] {
+        &self.row_starts
     }
 
     fn merge(&mut self) -> Result<()> {

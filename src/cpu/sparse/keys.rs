@@ -2,6 +2,7 @@
 //! Only as many axes as fit are packed: a sort takes the others in further rounds, and a merge compares them in turn.
 
 use super::Coords;
+use crate::buffer::Buffer;
 use crate::simd::Vector;
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ fn bits(length: usize) -> u32 {
     usize::BITS - length.saturating_sub(1).leading_zeros()
 }
 
-fn all_bits(shape: &[usize]) -> u32 {
+pub fn all_bits(shape: &[usize]) -> u32 {
     shape.iter().map(|&length| bits(length)).sum()
 }
 
@@ -41,10 +42,18 @@ fn append_field(column: &[i32], bits: u32, keys: &mut [u64]) {
     last_slots.iter_mut().zip(rest).for_each(|(key, &coordinate)| *key = *key << bits | coordinate as u64);
 }
 
-/// The coordinates on the first axis of `shape`, which is the last axes of those that were packed.
+/// Writes the keys' coordinates to an int32 column for each axis, from `start` on.
+pub fn unpack(keys: &[u64], shape: &[usize], columns: &mut [Buffer], start: usize) {
+    let mut shift = 0;
+    for (column, &length) in columns.iter_mut().zip(shape).rev() {
+        read_field(keys, shift, bits(length), &mut column.slice_mut()[start..][..keys.len()]);
+        shift += bits(length);
+    }
+}
+
 #[inline(never)]
-pub fn unpack(keys: &[u64], shape: &[usize], column: &mut [i32]) {
-    let (shift, mask) = (all_bits(&shape[1..]), ((1u64 << bits(shape[0])) - 1) as i32);
+fn read_field(keys: &[u64], shift: u32, bits: u32, column: &mut [i32]) {
+    let mask = ((1u64 << bits) - 1) as i32;
     let ((groups, rest), (slots, last_slots)) = (keys.as_chunks::<4>(), column.as_chunks_mut::<4>());
     for (group, slots) in groups.iter().zip(slots) {
         let (low, high) = (Vector::load(group, 0).shr::<u64>(shift), Vector::load(group, 2).shr::<u64>(shift));

@@ -22,7 +22,7 @@ pub fn find_extremes(values: &[u8], dtype: DType, lanes: &[i32], search: Search,
                 Some(&best) => beats(value, best, search.extreme),
                 None => true,
             };
-            *winner = if wins { entry } else { *winner };
+            *winner = std::hint::select_unpredictable(wins, entry, *winner);
         }
     }
     with_element!(dtype, T => find::<T>(cast_slice(values), lanes, search, winners))

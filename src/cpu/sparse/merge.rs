@@ -2,15 +2,25 @@
 
 use super::order::compare;
 use super::{Coords, keys};
+use crate::buffer::Buffer;
 use crate::cpu::gather::fill;
 use crate::element::Element;
 use bytemuck::{cast_slice, cast_slice_mut};
+use std::cmp::Ordering;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
-/// The cells of a block. Its keys and places fit the first-level cache.
-const CELLS: usize = 511;
+/// The entries of each list that a block may take. Their keys and places fit the first-level cache.
+const WINDOW: usize = 511;
 /// With a spare slot to read ahead into, and a power of two, so that an index needs no check.
-const SLOTS: usize = CELLS + 1;
+const SLOTS: usize = WINDOW + 1;
+
+/// Working memory for one block.
+struct Block {
+    keys: [[u64; SLOTS]; 2],
+    places: [[u16; SLOTS]; 2],
+    merged: [u64; 2 * SLOTS],
+}
 
 /// What one list gives to a block: entries from `first` on, each at a place within the block.
 pub struct Share<'a> {
@@ -18,54 +28,68 @@ pub struct Share<'a> {
     pub places: &'a [u16],
 }
 
-/// Is given the first cell of a block, the number of its cells, and each list's share.
-pub type Visit<'a> = &'a mut dyn FnMut(usize, usize, [Share; 2]);
+/// Is given the cells of a block, and each list's share of them.
+pub type Visit<'a> = &'a mut dyn FnMut(Range<usize>, &[Share; 2]);
 
-/// Visits each block of the union, and gives the number of its cells. Each list comes with its length.
-pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], visit: Visit) -> usize {
-    let [(a, a_count), (b, b_count)] = lists;
-    let (mut keys, mut places) = ([[0; SLOTS]; 2], [[0; SLOTS]; 2]);
-    let (mut i, mut j, mut count) = (0, 0, 0);
-    while i < a_count || j < b_count {
-        let cells = (a_count - i).max(b_count - j).min(CELLS);
-        let (mut from_a, mut from_b) = (0, 0);
-        if keys::first_packed(shape) == 0 {
-            for ((coords, end), (first, keys)) in lists.into_iter().zip([i, j].into_iter().zip(&mut keys)) {
-                let packed = cells.min(end - first);
-                keys::pack(coords, shape, first..first + packed, keys);
-                keys[packed] = keys::PAST_ALL;
+/// Writes the union's coordinates, visits each of its blocks, and gives the number of its cells.
+/// Each list comes with its length, and the columns of `merged` have room for both.
+pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer], visit: Visit) -> usize {
+    let mut block = Block { keys: [[0; SLOTS]; 2], places: [[0; SLOTS]; 2], merged: [0; 2 * SLOTS] };
+    let (is_packed, mut firsts, mut count) = (keys::first_packed(shape) == 0, [0, 0], 0);
+    while firsts != [lists[0].1, lists[1].1] {
+        let windows = [0, 1].map(|side| WINDOW.min(lists[side].1 - firsts[side]));
+        let (cells, i, j) = if is_packed {
+            for (side, keys) in block.keys.iter_mut().enumerate() {
+                keys::pack(lists[side].0, shape, firsts[side]..firsts[side] + windows[side], keys);
+                keys[windows[side]] = keys::PAST_ALL;
             }
-            (from_a, from_b) = merge_keys(&keys, cells, &mut places);
+            block.merge_keys(windows)
         } else {
-            for place in 0..cells as u16 {
-                let (a_ended, b_ended) = (i + from_a == a_count, j + from_b == b_count);
-                let order = a_ended.cmp(&b_ended).then_with(|| compare(a, i + from_a, b, j + from_b));
-                (places[0][from_a], places[1][from_b]) = (place, place);
-                (from_a, from_b) = (from_a + usize::from(order.is_le()), from_b + usize::from(order.is_ge()));
+            block.merge_by(windows, &|i, j| compare(lists[0].0, firsts[0] + i, lists[1].0, firsts[1] + j))
+        };
+        let [left, right] = &block.places;
+        let shares = [Share { first: firsts[0], places: &left[..i] }, Share { first: firsts[1], places: &right[..j] }];
+        if is_packed {
+            keys::unpack(&block.merged[..cells], shape, merged, count);
+        } else {
+            for (share, (coords, _)) in shares.iter().zip(lists) {
+                for (column, target) in coords.iter().zip(&mut *merged) {
+                    share.spread(cast_slice(column), 4, None, &mut target.bytes_mut()[4 * count..]);
+                }
             }
         }
-        let [left, right] = &places;
-        visit(
-            count,
-            cells,
-            [Share { first: i, places: &left[..from_a] }, Share { first: j, places: &right[..from_b] }],
-        );
-        (i, j, count) = (i + from_a, j + from_b, count + cells);
+        visit(count..count + cells, &shares);
+        (firsts, count) = ([firsts[0] + i, firsts[1] + j], count + cells);
     }
     count
 }
 
-/// There is no branch to mispredict, and the next keys are read ahead so that no step waits for a load.
-#[inline(never)]
-fn merge_keys(keys: &[[u64; SLOTS]; 2], cells: usize, places: &mut [[u16; SLOTS]; 2]) -> (usize, usize) {
-    let (mut i, mut j, mut x, mut y) = (0, 0, keys[0][0], keys[1][0]);
-    for place in 0..cells {
-        let (next_x, next_y) = (keys[0][(i + 1) % SLOTS], keys[1][(j + 1) % SLOTS]);
-        (places[0][i % SLOTS], places[1][j % SLOTS]) = (place as u16, place as u16);
-        (i, j) = (i + usize::from(x <= y), j + usize::from(y <= x));
-        (x, y) = (select_unpredictable(x <= y, next_x, x), select_unpredictable(y <= x, next_y, y));
+/// Each way merges until a window that had entries is used up, and gives the cells made and the entries taken of each.
+impl Block {
+    /// There is no branch to mispredict, and the next keys are read ahead so that no step waits for a load.
+    #[inline(never)]
+    fn merge_keys(&mut self, windows: [usize; 2]) -> (usize, usize, usize) {
+        let (mut cell, mut i, mut j, mut x, mut y) = (0, 0, 0, self.keys[0][0], self.keys[1][0]);
+        let (i_end, j_end) = (windows[0].max(1), windows[1].max(1));
+        while i < i_end && j < j_end {
+            let (next_x, next_y) = (self.keys[0][(i + 1) % SLOTS], self.keys[1][(j + 1) % SLOTS]);
+            (self.places[0][i % SLOTS], self.places[1][j % SLOTS]) = (cell as u16, cell as u16);
+            self.merged[cell % (2 * SLOTS)] = select_unpredictable(x <= y, x, y);
+            (cell, i, j) = (cell + 1, i + usize::from(x <= y), j + usize::from(y <= x));
+            (x, y) = (select_unpredictable(x <= y, next_x, x), select_unpredictable(y <= x, next_y, y));
+        }
+        (cell, i, j)
     }
-    (i, j)
+
+    fn merge_by(&mut self, windows: [usize; 2], compare: &dyn Fn(usize, usize) -> Ordering) -> (usize, usize, usize) {
+        let (mut cell, mut i, mut j) = (0, 0, 0);
+        while i < windows[0].max(1) && j < windows[1].max(1) {
+            let order = (windows[0] == 0).cmp(&(windows[1] == 0)).then_with(|| compare(i, j));
+            (self.places[0][i], self.places[1][j]) = (cell as u16, cell as u16);
+            (cell, i, j) = (cell + 1, i + usize::from(order.is_le()), j + usize::from(order.is_ge()));
+        }
+        (cell, i, j)
+    }
 }
 
 impl Share<'_> {

@@ -5,6 +5,7 @@ pub mod lanes;
 pub mod merge;
 pub mod order;
 pub mod product;
+pub mod sort;
 
 use std::cell::Ref;
 

@@ -58,6 +58,60 @@ fn fetch_rows(rows: &[i32], dense: &[u8], row_bytes: usize) {
     std::hint::black_box(seen);
 }
 
+/// The terms that are summed in one step, without a branch.
+const STEP: usize = 16;
+/// From `8 * STEP - n` on, these are a mask of `n` bytes.
+static MASKS: [[u8; 8 * STEP]; 2] = [[u8::MAX; _], [0; _]];
+
+/// `target += matrix × vector`, for sorted entries whose row pointers are `starts`. The terms of a block are worked out
+/// first, so that a short row's sum is a few masked vectors, and no loop has an end that is hard to predict.
+pub fn rows_times_vector<T: Element>(
+    matrix: Triplets<T>,
+    starts: &[i32],
+    vector: &[T],
+    target: &mut [T],
+) -> Result<()> {
+    let mut terms = buffer::filled(T::default(), matrix.values.len().min(BLOCK) + STEP)?;
+    for (start, count) in blocks(matrix.values.len()) {
+        let block = matrix.part(start, count);
+        multiply(block, vector, &mut terms);
+        let (first, last) = (block.rows[0] as usize, block.rows[count - 1] as usize);
+        sum_rows(&terms, start..start + count, &starts[first + 1..], &mut target[first..=last]);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn multiply<T: Element>(matrix: Triplets<T>, vector: &[T], terms: &mut [T]) {
+    let groups = matrix.columns.as_chunks::<8>().0.iter().zip(matrix.values.as_chunks::<8>().0);
+    for ((columns, values), terms) in groups.zip(terms.as_chunks_mut::<8>().0) {
+        unroll!(i in 0..8 => terms[i] = values[i].times(vector[columns[i] as usize]));
+    }
+    for i in matrix.values.len() / 8 * 8..matrix.values.len() {
+        terms[i] = matrix.values[i].times(vector[matrix.columns[i] as usize]);
+    }
+}
+
+#[inline(never)]
+fn sum_rows<T: Element>(terms: &[T], entries: Range<usize>, ends: &[i32], target: &mut [T]) {
+    let mut at = 0;
+    for (slot, &end) in target.iter_mut().zip(ends) {
+        let (end, mut sum) = ((end as usize).min(entries.end) - entries.start, Vector::zero());
+        loop {
+            let count = (end - at).min(STEP);
+            let (step, masks) =
+                (&terms[at..][..STEP], &MASKS.as_flattened()[8 * STEP - count * T::WIDTH..][..8 * STEP]);
+            let masked = inlined!(|i: usize| Vector::load(step, i * T::LANES) & Vector::load(masks, 16 * i));
+            unroll!(i in 0..STEP / T::LANES / 2 => sum = sum.add::<T>(masked(2 * i).add::<T>(masked(2 * i + 1))));
+            at += count;
+            if at == end {
+                break;
+            }
+        }
+        *slot = slot.plus(sum.fold::<T>(Vector::add::<T>).first());
+    }
+}
+
 /// Adding straight into the target spares a loop over each row, whose end the processor cannot predict.
 #[inline(never)]
 fn times_vector<T: Element>(matrix: Triplets<T>, vector: &[T], target: &mut [T]) {

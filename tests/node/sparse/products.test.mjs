@@ -54,6 +54,29 @@ test('products agree with SciPy in every dtype, and at every width of the dense 
   }
 });
 
+test('large products agree with the dense ones, with empty, short and very long rows', () => {
+  const draw = new Draw(3);
+  for (const dtype of ['float32', 'float64', 'int16']) {
+    const shape = [60, 9000];
+    const rows = draw
+      .list(shape[0], (row) => Array(row === 7 ? 20000 : draw.oneOf([0, 1, 15, 16, 17, 90])).fill(row))
+      .flat();
+    const coords = [rows, rows.map(() => draw.below(shape[1]))];
+    const matrix = coo({ shape, coords, values: rows.map(() => 1 + draw.below(3)), dtype });
+    const other = tensor(
+      draw.list(shape[1] * 30, () => draw.below(3)),
+      { shape: [shape[1], 30], dtype },
+    );
+    for (const dense of [other, other.view(':', 0), other.view(':', 1)]) {
+      assertSame(matrix.matmul(dense), matrix.toDense().matmul(dense));
+      // The row pointers of one product must not serve the next.
+      matrix.set([0, draw.below(shape[1])], 5);
+    }
+  }
+  const neighbours = coo({ shape: [2, 4], dtype: 'float32' }).assign([[1], [NaN]]);
+  assertSame(neighbours.matmul(Float32Array.of(1, 1, 1, 1)).toArray(), [4, NaN]);
+});
+
 test('sparse vectors and empty axes multiply as dense ones do', () => {
   const draw = new Draw(2);
   const shapes = [

@@ -129,6 +129,24 @@ test('rank 32 with the longest axes sorts and reshapes exactly', () => {
   throwsCode('SHAPE', () => a.reshape(Array(32).fill(LONGEST)));
 });
 
+test('long lists sort and merge rightly at every width of key', () => {
+  const draw = new Draw(6);
+  for (const shape of [[LONGEST], [3, 5000], [SIDE, 5000], [SIDE, SIDE], [LONGEST, LONGEST], [LONGEST, 7, LONGEST]]) {
+    const sums = new Map();
+    const [a, b] = [9000, 1500].map((count) => {
+      const points = draw.list(count, () => shape.map((length) => draw.below(draw.oneOf([3, length]))));
+      const values = points.map(() => 1 + draw.below(9));
+      for (const [entry, point] of points.entries()) sums.set(`${point}`, (sums.get(`${point}`) ?? 0) + values[entry]);
+      return coo({ shape, points, values, dtype: count > 2000 ? 'float32' : 'float64' });
+    });
+    for (const sum of [a.add(b), b.transpose().add(a.transpose()).transpose()]) {
+      const entries = canonicalEntries(sum);
+      assert.equal(entries.length, sums.size);
+      assert.ok(entries.every(([index, value]) => sums.get(`${index}`) === value));
+    }
+  }
+});
+
 test('set alternates with get, nnz and row views, across many merges', () => {
   const draw = new Draw(4);
   const [matrix, rows] = [coo({ shape: [300, 300], dtype: 'int32' }), draw.list(300, () => new Int32Array(300))];
@@ -150,7 +168,10 @@ test('undisposed sparse tensors keep to the memory budget, also those that grow 
   const before = memory().bytes;
   const kept = Array.from({ length: 30 }, (_, number) => {
     const grown = coo({ shape: [SIDE, 5e4] });
-    grown.view(number).assign(number + 1).dispose();
+    grown
+      .view(number)
+      .assign(number + 1)
+      .dispose();
     grown.set([-1, -1], 0.5);
     assert.ok(memory().wasmBytes <= 4 * MIB);
     return grown;
