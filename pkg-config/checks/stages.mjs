@@ -66,7 +66,7 @@ export const STAGES = {
   browser: () => runSuite('browser', [ensurePython, ensureChromium, ensureFirefox]),
   types: () => runSuite('types', [ensureHosts]),
   docs: () => runSuite('docs', [ensureNodes, ensureSwiftShader]),
-  packaging: () => runSuite('packaging', [ensureHosts, ensureNodes, ensureChromium, ensureFirefox]),
+  packaging: () => runSuite('packaging', [ensureHosts, ensureNodes, ensureSwiftShader, ensureFirefox]),
 };
 
 /**

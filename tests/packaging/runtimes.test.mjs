@@ -1,10 +1,12 @@
 // The packed tarball outside browsers.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, symlinkSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { root } from '../../pkg-config/paths.mjs';
 import { ensureNode } from '../../pkg-config/setup/node.mjs';
 import { codeBlocks, withChecks } from '../support/markdown.mjs';
+import { swiftShaderEnv } from '../support/webgpu.mjs';
 import { withEsbuild, withWebpack } from './bundlers.mjs';
 import { ANSWER, Consumer, hostModules } from './consumer.mjs';
 
@@ -57,6 +59,20 @@ for (const [name, bundle] of Object.entries(BUNDLERS)) {
     }
   });
 }
+
+test('Node finds the optional peer `webgpu` once it is installed, also from a bundle', async () => {
+  const bundle = await withEsbuild(consumer, 'adapter.mjs', 'adapter', { platform: 'node' });
+  const devices = () =>
+    ['adapter.mjs', bundle].map((script) => consumer.json(node20, [script], { env: swiftShaderEnv() }));
+  assert.deepEqual(devices(), ['GPU', 'GPU']);
+  const peer = consumer.path('node_modules/webgpu');
+  symlinkSync(join(root, 'node_modules/webgpu'), peer);
+  try {
+    assert.deepEqual(devices(), ['webgpu 1', 'webgpu 1']);
+  } finally {
+    unlinkSync(peer);
+  }
+});
 
 function assertRefused(nodeArgs, reason) {
   const messages = consumer.json(node20, [...nodeArgs, 'refusal.mjs']);
