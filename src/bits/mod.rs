@@ -47,15 +47,24 @@ pub fn put(words: &mut [u64], at: usize, count: usize, value: u64) {
 
 /// Copies `count` bits, and leaves the target's other bits alone.
 pub fn copy(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
-    let mut done = 0;
-    if from.is_multiple_of(64) && to.is_multiple_of(64) && count >= 64 {
-        target[to / 64..][..count / 64].copy_from_slice(&source[from / 64..][..count / 64]);
-        done = count / 64 * 64;
+    if count == 0 {
+        return;
     }
-    while done < count {
-        let step = (count - done).min(64 - (to + done) % 64);
-        put(target, to + done, step, window(source, from + done));
-        done += step;
+    let head = count.min(64 - to % 64);
+    put(target, to, head, window(source, from));
+    let (from, to, count) = (from + head, to + head, count - head);
+    let (whole, shift) = (count / 64, from % 64);
+    if whole != 0 {
+        let (source, target) = (&source[from / 64..], &mut target[to / 64..][..whole]);
+        if shift == 0 {
+            target.copy_from_slice(&source[..whole]);
+        } else {
+            let pairs = source[..whole].iter().zip(&source[1..=whole]);
+            target.iter_mut().zip(pairs).for_each(|(word, (low, high))| *word = low >> shift | high << (64 - shift));
+        }
+    }
+    if !count.is_multiple_of(64) {
+        put(target, to + 64 * whole, count % 64, window(source, from + 64 * whole));
     }
 }
 

@@ -110,6 +110,11 @@ impl<'a> Matcher<'a> {
     }
 
     pub fn count(&mut self) -> Result<usize> {
+        if let Test::Truth { of_false, of_true } = self.test {
+            let (words, offset) = self.subject.bits();
+            let set = bits::count_range(words, offset, self.size());
+            return Ok(usize::from(of_true) * set + usize::from(of_false) * (self.size() - set));
+        }
         let mut words = self.scratch()?;
         let stretches = spans(self.size(), self.stretch());
         Ok(stretches.map(|(start, count)| bits::count(self.fill(start, count, words.slice_mut()))).sum())

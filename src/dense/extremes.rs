@@ -2,6 +2,7 @@
 
 use super::{Answer, Tensor};
 use crate::buffer::Buffer;
+use crate::condition::{Condition, End, Extreme};
 use crate::cpu::extremes::{Search, Winners, scan_lanes, sweep_rows};
 use crate::dtype::DType;
 use crate::error::Result;
@@ -34,6 +35,11 @@ impl Tensor {
     fn overall_extreme(&self, search: Search) -> Result<(Scalar, i32)> {
         if self.size() == 0 {
             Along::default().resolve(self.shape())?.check_not_empty(self.shape())?;
+        }
+        if self.dtype == DType::Bool {
+            let wanted = search.extreme == Extreme::Max;
+            let found = self.scalar_matcher(Condition::Eq, Scalar::Bool(wanted), 0.0)?.find(End::First);
+            return Ok((Scalar::Bool(found.is_some() == wanted), found.unwrap_or(0) as i32));
         }
         let closest = self.layout.closest_axis().filter(|_| self.size() > 1024 && self.layout.is_transposed());
         if let Some(closest) = closest {

@@ -66,7 +66,9 @@ pub fn scan_lanes(reader: &mut Reader, length: usize, search: Search, mut winner
 fn short_lanes<T: Element, const MAX: bool>(block: &[u8], length: usize, skip_nan: bool, mut winners: Winners) {
     let worst = if MAX { T::LOWEST } else { T::HIGHEST };
     let values: &mut [T] = cast_slice_mut(winners.values);
-    for (number, (lane, value)) in cast_slice::<u8, T>(block).chunks_exact(length).zip(values).enumerate() {
+    let block: &[T] = cast_slice(block);
+    for (number, value) in values.iter_mut().enumerate() {
+        let lane = &block[number * length..][..length];
         let (best, may_hold_nan) = peak::<T, MAX>(lane);
         let nan = if may_hold_nan && !skip_nan { first_nan(lane) } else { None };
         // Zero may have either sign, and the worst value is also what a lane of NaN leaves.
@@ -102,8 +104,9 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     // Four streams, for the reason that `interleaved` gives.
     let vectors = cast_slice::<T, u8>(lane).as_chunks::<16>().0;
     let quarter = vectors.len() / 4;
-    let stream = inlined!(|part: usize| &vectors[part * quarter..][..quarter]);
-    let streams = [stream(0), stream(1), stream(2), stream(3)];
+    let (streamed, rest) = vectors.split_at(4 * quarter);
+    let (front, back) = streamed.split_at(2 * quarter);
+    let streams = [&front[..quarter], &front[quarter..], &back[..quarter], &back[quarter..]];
     for index in 0..quarter {
         let mut next = [last, last, last, last];
         unroll!(part in 0..4 => {
@@ -113,7 +116,7 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
         sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
     }
     let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
-    for vector in &vectors[4 * quarter..] {
+    for vector in rest {
         (best, sum) = (better(best, Vector::load(vector, 0)), sum.add::<T>(Vector::load(vector, 0)));
     }
     (best.fold::<T>(better).first(), T::FLOAT && sum.is_nan::<T>().any())

@@ -17,7 +17,7 @@ use bytemuck::cast_slice_mut;
 type Kernel = fn(rows: &[&[u8]], first_mark: usize, best: &mut [u8], marks: &mut [u8]);
 
 /// So that a tile's best values and marks stay in the first-level cache.
-const TILE_BYTES: usize = 8 << 10;
+const TILE_BYTES: usize = 16 << 10;
 
 /// The reader gives `rows` rows, each with one element from every lane.
 pub fn sweep_rows(reader: &mut Reader, rows: usize, search: Search, mut winners: Winners) -> Result<()> {
@@ -96,38 +96,61 @@ fn challenge_rows<T: Element, const MAX: bool, const SKIP_NAN: bool, const ROWS:
     best: &mut [u8],
     marks: &mut [u8],
 ) {
-    let mut row_marks = [Vector::zero(); ROWS];
-    unroll!(row in 0..ROWS => {
-        rows[row] = &rows[row][..best.len()];
-        row_marks[row] = Vector::splat(T::Bits::from_u64((first_mark + row) as u64));
-    });
+    unroll!(row in 0..ROWS => rows[row] = &rows[row][..best.len()]);
+    let first_mark = Vector::splat(T::Bits::from_u64(first_mark as u64));
     let (last, marks) = (best.len() - 16, &mut marks[..best.len()]);
     let mut next_at = 0;
     while next_at < best.len() {
         // An element never beats itself, so the last vector may overlap the one before.
         let at = next_at.min(last);
-        let (mut held, mut mark) = (Vector::load(best, at), Vector::load(marks, at));
-        unroll!(row in 0..ROWS => {
-            let wins;
-            (held, wins) = contest::<T, MAX, SKIP_NAN>(held, Vector::load(rows[row], at));
-            // Marks only grow, and a maximum is one instruction where a select is three.
-            mark = if T::WIDTH == 8 { mark.max::<u32>(wins & row_marks[row]) } else { mark.max::<T::Bits>(wins & row_marks[row]) };
-        });
+        let mut next = [Vector::zero(); ROWS];
+        unroll!(row in 0..ROWS => next[row] = Vector::load(rows[row], at));
+        let (held, mark) = (Vector::load(best, at), Vector::load(marks, at));
+        // `max` and `min` pass over a NaN that challenges, and keep one that is held. Each rule wants just one of those.
+        let mut suspects = if SKIP_NAN { held } else { next[0] };
+        unroll!(row in 0..ROWS => if row > 0 && !SKIP_NAN { suspects = suspects.add::<T>(next[row]) });
+        let (held, mark) = match T::FLOAT && suspects.is_nan::<T>().any() {
+            false => among_numbers::<T, MAX, ROWS>(held, mark, next, first_mark),
+            true => among_nans::<T, MAX, SKIP_NAN, ROWS>(held, mark, next, first_mark),
+        };
         held.store(best, at);
         mark.store(marks, at);
         next_at += 16;
     }
 }
 
-/// The winners, and where they are from `next`.
+/// The winning row is the count of rows after which the best so far was still short of the final one.
 #[inline(always)]
-fn contest<T: Element, const MAX: bool, const SKIP_NAN: bool>(held: Vector, next: Vector) -> (Vector, Vector) {
-    let (high, low) = if MAX { (next, held) } else { (held, next) };
-    if !T::FLOAT {
-        return (if MAX { held.max::<T>(next) } else { held.min::<T>(next) }, high.gt::<T>(low));
-    }
-    // The first test also passes where either is NaN, which the second then settles.
-    let must_be_number = if SKIP_NAN { next } else { held };
-    let wins = !low.ge::<T>(high) & must_be_number.eq::<T>(must_be_number);
-    (wins.select(next, held), wins)
+fn among_numbers<T: Element, const MAX: bool, const ROWS: usize>(
+    held: Vector,
+    mark: Vector,
+    mut next: [Vector; ROWS],
+    mut winner: Vector,
+) -> (Vector, Vector) {
+    let mut best = held;
+    unroll!(row in 0..ROWS => {
+        best = if MAX { best.max::<T>(next[row]) } else { best.min::<T>(next[row]) };
+        next[row] = best;
+    });
+    let beats = inlined!(|earlier: Vector| if MAX { best.gt::<T>(earlier) } else { earlier.gt::<T>(best) });
+    unroll!(row in 0..ROWS => if row + 1 < ROWS { winner = winner.sub::<T::Bits>(beats(next[row])) });
+    (best, beats(held).select(winner, mark))
+}
+
+#[inline(always)]
+fn among_nans<T: Element, const MAX: bool, const SKIP_NAN: bool, const ROWS: usize>(
+    mut held: Vector,
+    mut mark: Vector,
+    next: [Vector; ROWS],
+    first_mark: Vector,
+) -> (Vector, Vector) {
+    unroll!(row in 0..ROWS => {
+        let (high, low) = if MAX { (next[row], held) } else { (held, next[row]) };
+        // The first test also passes where either is NaN, which the second then settles.
+        let must_be_number = if SKIP_NAN { next[row] } else { held };
+        let wins = !low.ge::<T>(high) & must_be_number.eq::<T>(must_be_number);
+        held = wins.select(next[row], held);
+        mark = wins.select(first_mark.add::<T::Bits>(Vector::splat(T::Bits::from_u64(row as u64))), mark);
+    });
+    (held, mark)
 }
