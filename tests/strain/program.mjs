@@ -51,7 +51,7 @@ export class Program {
   /** Compares a tensor with its model. A device's read is only started, so the program goes on around it. */
   verify({ real, model, fill }) {
     const expected = model.numbers();
-    const array = scope(() => (real.toDense?.() ?? real).toTypedArray());
+    const [array] = scope(() => [(real.toDense?.() ?? real).toTypedArray()]);
     if (!(array instanceof Promise)) assert.deepEqual(numbersOf(array), expected);
     this.later.push(async () => assert.deepEqual(numbersOf(await array), expected));
     if (real.kind !== 'sparse') return;

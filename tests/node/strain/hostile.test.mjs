@@ -5,6 +5,9 @@ import { isDeepStrictEqual } from 'node:util';
 import * as ndsift from 'ndsift';
 import { FUNCTIONS, METHODS, receiverFor } from '../../strain/calls.mjs';
 import { locate, NEVER_RIGHT, placesIn, SUSPECT, tensorsIn } from '../../strain/hostile.mjs';
+import { useSwiftShader } from '../../support/webgpu.mjs';
+
+useSwiftShader();
 
 const { arange, batches, configure, NdsiftError, scope } = ndsift;
 // Tens of thousands of errors are thrown here, and long stacks would be most of the cost.
@@ -128,6 +131,8 @@ async function faultsOf(name, makeReceiver, argumentLists) {
     // Not each kind of tensor takes every form of a call. gpuBuffer has none that works on wasm.
     if (sound.error && name !== 'gpuBuffer') continue;
     soundLists++;
+    // Unlike a dense tensor's, the toSparse of a sparse one takes no options.
+    if (name === 'toSparse' && list === 0 && makeReceiver === RECEIVERS.DeviceSparseTensor) continue;
     for (const place of placesIn(makeArgs())) {
       for await (const [what, fault] of faultsAt(call, place, sound)) {
         if (fault) faults.push(`list ${list}, argument ${place.join('.')} is ${what}: ${fault}`);

@@ -63,8 +63,9 @@ test('operands above the 2 GiB address line give the answers that they give belo
 });
 
 test('the largest tensors work to their last element', () => {
-  const last = 2 ** 31 - 2;
-  for (const dtype of ['bool', 'uint8']) {
+  configure({ memoryBudget: 4 * GIB });
+  // Data is padded to whole vectors, and no allocation in wasm reaches 2 GiB.
+  for (const [dtype, last] of Object.entries({ bool: 2 ** 31 - 2, uint8: 2 ** 31 - 17 })) {
     scope(() => {
       const x = zeros([last + 1], { dtype }).set([-1], 1);
       assert.deepEqual([x.argmax(), x.count(), x.lastIndex('gt', 0)], [last, 1, last]);
@@ -76,24 +77,27 @@ test('the largest tensors work to their last element', () => {
   }
 });
 
-test('live data may pass 4 GiB, and a call that cannot fit leaves it all as it was', () => {
+test('a call that cannot fit leaves every tensor as it was, and live data may pass 4 GiB', () => {
+  configure({ memoryBudget: 3 * GIB });
+  const filled = (gib, value) => full([Math.floor((gib * GIB) / 8)], value).set([-1], 10 * value);
+  const expectFilled = (x, value) => assert.deepEqual([x.min(), x.max(), x.argmax()], [value, 10 * value, x.size - 1]);
   scope(() => {
+    const [a, b] = [filled(1.35, 1), filled(1.35, 2)];
     const small = arange(1000);
     const sparse = coo({ shape: [1e6, 1e6] }).set([5, 6], 7);
-    const length = Math.floor((1.4 * GIB) / 8);
-    const large = [1, 2, 3].map((value) => full([length], value).set([-1], 10 * value));
-    assert.ok(memory().bytes > 4 * GIB);
 
-    const [a, b] = large;
     const { tensors, bytes } = memory();
     assert.throws(() => a.add(b), { name: 'NdsiftError', code: 'OUT_OF_MEMORY', message: /add/ });
     assert.deepEqual([memory().tensors, memory().bytes], [tensors, bytes]);
-
-    assert.deepEqual(
-      large.map((x) => [x.min(), x.max(), x.argmax()]),
-      [1, 2, 3].map((n) => [n, 10 * n, a.size - 1]),
-    );
     assert.equal(small.add(1).sum(), 500500);
     assert.equal(sparse.get(5, 6), 7);
+
+    const more = [3, 4, 5, 6, 7, 8, 9].map((value) => filled(0.2, value));
+    assert.ok(memory().bytes > 4 * GIB);
+    for (const [n, x] of [b, ...more].entries()) {
+      expectFilled(x, n + 2);
+      x.dispose();
+    }
+    expectFilled(a, 1);
   });
 });
