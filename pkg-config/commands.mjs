@@ -4,7 +4,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { root } from './paths.mjs';
 
-/** @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, timeout?: number }} CommandOptions */
+/** @typedef {Pick<import('node:child_process').SpawnSyncOptions, 'cwd' | 'env' | 'stdio' | 'timeout'>} CommandOptions */
 
 /** A failure whose message says all there is to say, so it is printed with no stack. */
 export class TaskError extends Error {}
