@@ -209,8 +209,12 @@ export abstract class DenseComputing<D extends DType> extends DenseFinding<D> {
     return alongAxis('softmax', this, options);
   }
 
+  // The dtype comes from `this` because the compiler cannot prove `Promoted<D, ...>` covariant in D.
   /** The matrix product. Either side may be a vector, whose axis the result then lacks. */
-  matmul<O extends Tensor | SparseTensor | TensorData>(other: O): Tensor<Promoted<D, DTypeOf<O>>> {
+  matmul<E extends DType, O extends Tensor | SparseTensor | TensorData>(
+    this: Tensor<E>,
+    other: O,
+  ): Tensor<Promoted<E, DTypeOf<O>>> {
     return matmul(this, other);
   }
 }
