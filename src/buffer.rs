@@ -16,9 +16,11 @@ pub struct Buffer {
 impl Buffer {
     /// A buffer with arbitrary contents, for a caller that is about to fill it.
     pub fn new(bytes: u64) -> Result<Buffer> {
-        let mut buffer = Buffer::default();
+        // A large buffer starts on a cache line, so that a row read at random lies in as few lines as it can.
+        let boundary = if bytes < 1 << 16 { 2 } else { 8 };
+        let mut buffer = Buffer { words: Vec::new(), skipped: boundary - 1 };
         buffer.reserve(bytes)?;
-        buffer.skipped = buffer.words.as_ptr() as usize / 8 % 2;
+        buffer.skipped = (buffer.words.as_ptr() as usize / 8).wrapping_neg() & (boundary - 1);
         buffer.resize(bytes)?;
         Ok(buffer)
     }

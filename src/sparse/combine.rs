@@ -38,10 +38,10 @@ impl Entries {
         let call = |a: &Tensor, b: &Tensor| call(a, &Operand::Tensor(b.clone()));
         let shape = shape::broadcast(&self.shape, &other.shape)?;
         let (own_fill, other_fill) = (self.fill_column()?, other.fill_column()?);
-        let fill = columns::raw(&call(&own_fill, &other_fill)?, 0);
+        let fills = call(&own_fill, &other_fill)?;
+        let fill = columns::raw(&fills, 0);
         if self.shape == other.shape {
-            let (own, others) = self.aligned(other)?;
-            return Entries { values: call(&own.values, &others)?, fill, ..own }.pruned();
+            return Entries { fill, ..self.merged(other, fills.dtype, Some(&call))? }.pruned();
         }
         // An entry is repeated along the axes that it broadcasts over only if it counts against the other's fill.
         // So a product with a sparse row stays as small as its result.

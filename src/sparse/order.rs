@@ -21,6 +21,12 @@ pub enum Duplicates {
     Error,
 }
 
+/// An elementwise call on two columns.
+type OnColumns<'a> = &'a dyn Fn(&Tensor, &Tensor) -> Result<Tensor>;
+
+/// The cells of a merge whose values are worked out together.
+const STAGED: usize = 16384;
+
 impl Entries {
     /// In row-major order; entries in one cell keep their order.
     pub fn sorted(mut self) -> Result<Entries> {
@@ -120,40 +126,43 @@ impl Entries {
 
     /// These entries, with those of `updates` added or in their place. Both are sorted, with each cell once.
     pub fn overlaid(&self, updates: &Entries) -> Result<Entries> {
-        let mut values = [Buffer::of(self.dtype().unpacked(), self.len() + updates.len())?];
-        self.merged(updates, &mut values)?.pruned()
+        self.merged(updates, self.dtype(), None)?.pruned()
     }
 
-    /// Both tensors at every cell that either stores: the entries of this one, and the values of the other.
-    pub fn aligned(&self, other: &Entries) -> Result<(Entries, Tensor)> {
-        let room = |list: &Entries| Buffer::of(list.dtype().unpacked(), self.len() + other.len());
-        let mut values = [room(self)?, room(other)?];
-        let own = self.merged(other, &mut values)?;
-        let ([_, others], count) = (values, own.len());
-        Ok((own, finished(others, other.dtype(), count)?))
-    }
-
-    /// The cells of either list, with the first of `targets` as their values. Of two targets, each takes one list's
-    /// values over its fill. A single one takes the other's values over these.
-    fn merged(&self, other: &Entries, targets: &mut [Buffer]) -> Result<Entries> {
-        let sides = [(self.values.unpacked()?, self.fill), (other.values.unpacked()?, other.fill)];
+    /// The cells of either list, with this one's fill. Their values, of `dtype`, are what `call` makes of the two
+    /// tensors' values there; with no `call`, the other's where it has one. They are made while still in the cache.
+    pub fn merged(&self, other: &Entries, dtype: DType, call: Option<OnColumns>) -> Result<Entries> {
+        let (lists, room, width) = ([self, other], self.len() + other.len(), dtype.width());
+        let sources = [self.values.unpacked()?, other.values.unpacked()?];
+        let staged = columns::each(&sources, &|source| columns::repeated(source.dtype, 0, room.min(STAGED)))?;
+        let (mut values, mut done) = (Buffer::of(dtype.unpacked(), room)?, 0);
+        let mut flush = |cells: Range<usize>| {
+            let side = |side: usize| columns::part(&staged[side], 0..cells.len()).into_dtype(lists[side].dtype());
+            let made = call.map_or_else(|| side(0), |call| call(&side(0)?, &side(1)?))?.unpacked()?;
+            values.bytes_mut()[cells.start * width..cells.end * width].copy_from_slice(&made.elements());
+            Ok(())
+        };
+        let visit: merge::Visit = &mut |cells, shares| {
+            if cells.end - done > STAGED {
+                flush(std::mem::replace(&mut done, cells.start)..cells.start)?;
+            }
+            for (side, share) in shares.iter().enumerate() {
+                let mut target = staged[if call.is_some() { side } else { 0 }].data.borrow_mut();
+                let width = sources[side].dtype.width();
+                let block = &mut target.bytes_mut()[(cells.start - done) * width..][..cells.len() * width];
+                share.spread(&sources[side].elements(), width, call.map(|_| lists[side].fill), block);
+            }
+            Ok(())
+        };
         let (a, b) = (borrowed(&self.coords), borrowed(&other.coords));
-        let mut merged = room_for(self.shape.len(), self.len() + other.len())?;
-        let count =
-            merge::union([(&a, self.len()), (&b, other.len())], &self.shape, &mut merged, &mut |cells, shares| {
-                for (side, (share, (values, fill))) in shares.iter().zip(&sides).enumerate() {
-                    let (width, background) = (values.dtype.width(), (targets.len() == 2).then_some(*fill));
-                    let block = &mut targets[side % targets.len()].bytes_mut()[cells.start * width..cells.end * width];
-                    share.spread(&values.elements(), width, background, block);
-                }
-            });
-        columns::entry_count(count as f64)?;
+        let mut merged = room_for(self.shape.len(), room)?;
+        let count = merge::union([(&a, self.len()), (&b, other.len())], &self.shape, &mut merged, visit)?;
+        flush(done..columns::entry_count(count as f64)?)?;
         let mut coords = Vec::new();
         for column in merged {
             coords.push(finished(column, DType::Int32, count)?);
         }
-        let values = finished(std::mem::take(&mut targets[0]), self.dtype(), count)?;
-        Ok(Entries { shape: self.shape.clone(), coords, values, fill: self.fill })
+        Ok(Entries { shape: self.shape.clone(), coords, values: finished(values, dtype, count)?, fill: self.fill })
     }
 }
 

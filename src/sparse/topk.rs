@@ -19,7 +19,7 @@ impl SparseTensor {
         let k = k.min(length);
         let mut shape: Vec<usize> = axes.iter().map(|&axis| self.shape()[axis]).collect();
         shape[last] = k;
-        let size = shape::stored_count(self.dtype.promote(DType::Int32), &shape)?;
+        let size = shape::stored_count(self.dtype, &shape).and(shape::stored_count(DType::Int32, &shape))?;
 
         let entries = self.entries()?.on_axes(&axes).sorted()?;
         let lanes = columns::raveled(&entries.coords[..last], &shape[..last], entries.len())?;

@@ -25,21 +25,27 @@ pub fn first_packed(shape: &[usize]) -> usize {
 /// The keys of a range of entries.
 pub fn pack(coords: &Coords, shape: &[usize], entries: Range<usize>, keys: &mut [u64]) {
     let keys = &mut keys[..entries.len()];
-    keys.fill(0);
-    for (column, &length) in coords.iter().zip(shape) {
-        append_field(&column[entries.clone()], bits(length), keys);
+    let mut fields = coords.iter().zip(shape).map(|(column, &length)| (&column[entries.clone()], bits(length)));
+    match fields.next() {
+        Some((column, _)) => append_field::<true>(column, 0, keys),
+        None => keys.fill(0),
     }
+    fields.for_each(|(column, bits)| append_field::<false>(column, bits, keys));
 }
 
 #[inline(never)]
-fn append_field(column: &[i32], bits: u32, keys: &mut [u64]) {
-    let ((groups, rest), (slots, last_slots)) = (column.as_chunks::<4>(), keys.as_chunks_mut::<4>());
+fn append_field<const FIRST: bool>(column: &[i32], bits: u32, keys: &mut [u64]) {
+    let ((groups, rest), (slots, last_slots)) = (column.as_chunks::<16>(), keys.as_chunks_mut::<16>());
     for (group, slots) in groups.iter().zip(slots) {
-        let group = Vector::load(group, 0);
-        (Vector::load(slots, 0).shl::<u64>(bits) | group.zip_low::<i32>(Vector::zero())).store(slots, 0);
-        (Vector::load(slots, 2).shl::<u64>(bits) | group.zip_high::<i32>(Vector::zero())).store(slots, 2);
+        unroll!(pair in 0..8 => {
+            let (four, zero) = (Vector::load(group, pair / 2 * 4), Vector::zero());
+            let field = if pair.is_multiple_of(2) { four.zip_low::<i32>(zero) } else { four.zip_high::<i32>(zero) };
+            (if FIRST { field } else { Vector::load(slots, 2 * pair).shl::<u64>(bits) | field }).store(slots, 2 * pair);
+        });
     }
-    last_slots.iter_mut().zip(rest).for_each(|(key, &coordinate)| *key = *key << bits | coordinate as u64);
+    for (key, &coordinate) in last_slots.iter_mut().zip(rest) {
+        *key = if FIRST { 0 } else { *key << bits } | coordinate as u64;
+    }
 }
 
 /// Writes the keys' coordinates to an int32 column for each axis, from `start` on.
@@ -54,10 +60,14 @@ pub fn unpack(keys: &[u64], shape: &[usize], columns: &mut [Buffer], start: usiz
 #[inline(never)]
 fn read_field(keys: &[u64], shift: u32, bits: u32, column: &mut [i32]) {
     let mask = ((1u64 << bits) - 1) as i32;
-    let ((groups, rest), (slots, last_slots)) = (keys.as_chunks::<4>(), column.as_chunks_mut::<4>());
+    let ((groups, rest), (slots, last_slots)) = (keys.as_chunks::<16>(), column.as_chunks_mut::<16>());
     for (group, slots) in groups.iter().zip(slots) {
-        let (low, high) = (Vector::load(group, 0).shr::<u64>(shift), Vector::load(group, 2).shr::<u64>(shift));
-        (low.zip_low::<i32>(high).zip_low::<i32>(low.zip_high::<i32>(high)) & Vector::splat(mask)).store(slots, 0);
+        unroll!(four in 0..4 => {
+            let low = Vector::load(group, 4 * four).shr::<u64>(shift);
+            let high = Vector::load(group, 4 * four + 2).shr::<u64>(shift);
+            let fields = low.zip_low::<i32>(high).zip_low::<i32>(low.zip_high::<i32>(high));
+            (fields & Vector::splat(mask)).store(slots, 4 * four);
+        });
     }
     last_slots.iter_mut().zip(rest).for_each(|(slot, key)| *slot = (key >> shift) as i32 & mask);
 }

@@ -5,6 +5,7 @@ use super::{Coords, keys};
 use crate::buffer::Buffer;
 use crate::cpu::gather::fill;
 use crate::element::Element;
+use crate::error::Result;
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
@@ -29,11 +30,11 @@ pub struct Share<'a> {
 }
 
 /// Is given the cells of a block, and each list's share of them.
-pub type Visit<'a> = &'a mut dyn FnMut(Range<usize>, &[Share; 2]);
+pub type Visit<'a> = &'a mut dyn FnMut(Range<usize>, &[Share; 2]) -> Result<()>;
 
 /// Writes the union's coordinates, visits each of its blocks, and gives the number of its cells.
 /// Each list comes with its length, and the columns of `merged` have room for both.
-pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer], visit: Visit) -> usize {
+pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer], visit: Visit) -> Result<usize> {
     let mut block = Block { keys: [[0; SLOTS]; 2], places: [[0; SLOTS]; 2], merged: [0; 2 * SLOTS] };
     let (is_packed, mut firsts, mut count) = (keys::first_packed(shape) == 0, [0, 0], 0);
     while firsts != [lists[0].1, lists[1].1] {
@@ -58,10 +59,10 @@ pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer
                 }
             }
         }
-        visit(count..count + cells, &shares);
+        visit(count..count + cells, &shares)?;
         (firsts, count) = ([firsts[0] + i, firsts[1] + j], count + cells);
     }
-    count
+    Ok(count)
 }
 
 /// Each way merges until a window that had entries is used up, and gives the cells made and the entries taken of each.

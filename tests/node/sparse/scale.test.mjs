@@ -147,6 +147,26 @@ test('long lists sort and merge rightly at every width of key', () => {
   }
 });
 
+test('long operands of unlike dtypes and fills combine as dense ones do', () => {
+  const draw = new Draw(7);
+  const long = (dtype, fill) =>
+    tensor(
+      draw.list(5e4, () => draw.below(3)),
+      { shape: [100, -1] },
+    )
+      .astype(dtype)
+      .toSparse({ fill });
+  const [flags, bytes, floats] = [long('bool', true), long('int8', 2), long('float64', 0)];
+  for (const [a, name, b] of [
+    [flags, 'xor', bytes],
+    [bytes, 'div', floats],
+    [floats, 'le', flags],
+    [flags, 'add', flags.not()],
+  ]) {
+    assertSame(a[name](b), a.toDense()[name](b.toDense()));
+  }
+});
+
 test('set alternates with get, nnz and row views, across many merges', () => {
   const draw = new Draw(4);
   const [matrix, rows] = [coo({ shape: [300, 300], dtype: 'int32' }), draw.list(300, () => new Int32Array(300))];
