@@ -31,14 +31,14 @@ function watchRace() {
 export function testRace(visit) {
   it('race: times each runner in a worker, with progress and the right answers', async () => {
     await visit.open('race');
-    await visit.choose('size', 250000);
+    await visit.choose('size', 100000);
     const [worker, progress] = await Promise.all([visit.page.waitForEvent('worker'), visit.page.evaluate(watchRace)]);
     assert.match(worker.url(), /race-worker\.js$/);
     assert.ok(progress.length > 2 && progress.at(-1) === 1, `the page drew the progress at ${progress}`);
-    assert.match(await visit.text('#race-status'), /^Finished, on 250,000 values/);
+    assert.match(await visit.text('#race-status'), /^Finished, on 100,000 values/);
 
     const verdicts = await visit.texts('#race-chart .outcome');
-    assert.deepEqual(verdicts.map(numberIn), answersFor(250000));
+    assert.deepEqual(verdicts.map(numberIn), answersFor(100000));
     for (const verdict of verdicts) assert.match(verdict, visit.webgpu ? /All three agree/ : /Both agree/);
 
     const timesOf = async (runner) => (await visit.texts(`#race-chart .${runner} b`)).map(numberIn);

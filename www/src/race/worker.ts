@@ -10,30 +10,30 @@ import { type Message, type Outcome, RUNNERS } from './messages.js';
 const SAMPLE_MS = 20;
 const WARM_UP_MS = 60;
 const MOST_SAMPLES = 7;
-/** Past this, three samples will do. */
+/** No sample starts after this long, since one call can take seconds on a software adapter. */
 const ENOUGH_MS = 400;
 
 const tell = (message: Message): void => postMessage(message);
 
-/** The milliseconds that a call takes, over at least that long. */
-async function sample(call: () => number | Promise<number>, duration: number): Promise<number> {
+/** The milliseconds that a call takes. */
+async function sample(call: () => number | Promise<number>): Promise<number> {
   const start = performance.now();
   for (let calls = 1; ; calls++) {
     const answer = call();
     if (answer instanceof Promise) await answer;
     const spent = performance.now() - start;
-    if (spent >= duration) return spent / calls;
+    if (spent >= SAMPLE_MS) return spent / calls;
   }
 }
 
 async function measure(call: () => number | Promise<number>): Promise<Outcome> {
-  const answer = await call();
-  await sample(call, WARM_UP_MS);
+  const warm = performance.now() + WARM_UP_MS;
+  let answer = await call();
+  while (performance.now() < warm) answer = await call();
   const deadline = performance.now() + ENOUGH_MS;
   const times: number[] = [];
-  while (times.length < 3 || (times.length < MOST_SAMPLES && performance.now() < deadline)) {
-    times.push(await sample(call, SAMPLE_MS));
-  }
+  do times.push(await sample(call));
+  while (times.length < MOST_SAMPLES && performance.now() < deadline);
   return { answer, milliseconds: times.sort((a, b) => a - b)[times.length >> 1] };
 }
 
