@@ -78,7 +78,7 @@ async function runJobs(jobs) {
   try {
     for (let run = 0; run < Number(options.runs); run++) {
       for (const [job, outcomes] of results) {
-        if (process.stderr.isTTY) report(`timing ${job.name}`);
+        report(`timing ${job.name}`);
         const inputs = job.inputs();
         const answer = await native.setUp(job.name, inputs);
         const field = () => ({ expected: answer.map(readAnswer), native: native.sample, peers: rivals, loop: rivals });

@@ -4,6 +4,8 @@
 
 const ROUNDS = 15;
 const FEWEST_ROUNDS = 3;
+/** A call of this many milliseconds is warm for nearly all of its run, so the first one counts as a sample. */
+const WARMS_ITSELF = 300;
 
 /** @param {number[]} values */
 export function median(values) {
@@ -60,7 +62,8 @@ export async function race(samplers, sampleTime = 8) {
   for (const [name, sample] of Object.entries(samplers)) {
     const time = await warmUp(sample, 8 * sampleTime);
     const rounds = Math.max(FEWEST_ROUNDS, Math.min(ROUNDS, Math.floor((4 * ROUNDS * sampleTime) / time)));
-    entrants.push({ name, sample, rounds, calls: Math.ceil(sampleTime / time), times: /** @type {number[]} */ ([]) });
+    const times = time > WARMS_ITSELF ? [time] : [];
+    entrants.push({ name, sample, rounds, calls: Math.ceil(sampleTime / time), times });
   }
   for (let round = 0; round < ROUNDS; round++) {
     for (const { sample, rounds, calls, times } of entrants) {
