@@ -1,4 +1,4 @@
-// The limit for any scan: a wasm function that does nothing but read memory, 64 bytes a turn.
+// The yardstick for a scan: a wasm function that does nothing but read memory from end to end, 64 bytes a turn.
 
 const [I32, V128, FUNCTION, VOID] = [0x7f, 0x7b, 0x60, 0x40];
 const [END_ADDRESS, ADDRESS, SEEN] = [0, 1, 2];
