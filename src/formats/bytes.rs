@@ -8,8 +8,9 @@ use crate::layout::shape::MAX_LENGTH;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-/// The most bytes in a file, packed or unpacked.
-pub const MAX_FILE_BYTES: usize = MAX_LENGTH;
+/// The most bytes in a file once it is unpacked: just under 2 GiB, since a buffer takes a little more than it holds.
+pub const MAX_FILE_BYTES: usize = MAX_LENGTH - 64;
+const LAST_DOUBLING: usize = 256 << 20;
 
 /// Like `Vec<u8>`, but it reports a lack of memory, and can become a tensor's buffer without a copy.
 #[derive(Default)]
@@ -34,8 +35,11 @@ impl Bytes {
     /// The room past the end, made at least `count` bytes long. [`Bytes::advance`] keeps what is written there.
     pub fn room(&mut self, count: usize) -> Result<&mut [u8]> {
         if self.buffer.bytes().len() - self.length < count {
-            let growth = self.length.min(MAX_FILE_BYTES.saturating_sub(self.length));
-            self.reserve(count.max(growth) as u64)?;
+            let most = MAX_FILE_BYTES.saturating_sub(self.length);
+            // Doubling all the way would leave too many holes in 4 GiB for the last step.
+            if self.length < LAST_DOUBLING || self.reserve(most.max(count) as u64).is_err() {
+                self.reserve(count.max(self.length.min(most)) as u64)?;
+            }
         }
         Ok(&mut self.buffer.bytes_mut()[self.length..])
     }
@@ -87,7 +91,11 @@ impl DerefMut for Bytes {
 }
 
 pub fn check_file_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= MAX_FILE_BYTES as u64, Limit, "a file must be under 2 GiB unpacked; this needs {bytes} bytes");
+    ensure!(
+        bytes <= MAX_FILE_BYTES as u64,
+        Limit,
+        "a file must be under 2 GiB unpacked; this needs at least {bytes} bytes"
+    );
     Ok(())
 }
 

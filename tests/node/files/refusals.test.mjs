@@ -55,6 +55,11 @@ test('an archive that unpacks to 2 GiB is past the limit, and one whose members 
   refuses(() => readNpz(file), 'FORMAT', /overlap/);
 });
 
+test('gzip that unpacks to 2 GiB is past the limit', () => {
+  const file = Buffer.concat(Array(512).fill(gzipSync(Buffer.alloc(2 ** 22))));
+  refuses(() => read(file), 'LIMIT', /under 2 GiB unpacked/);
+});
+
 test('a binary file cut short anywhere is refused with a byte offset', () => {
   const files = [[readNpy, samples('npy')[4]], ...samples('zip').map((file) => [readNpz, file])];
   for (const [reader, file] of [...files, [readSparseNpz, samples('sparse-npz')[1]], [readNpy, samples('gzip')[0]]]) {
