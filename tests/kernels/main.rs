@@ -1,8 +1,10 @@
 //! The SIMD kernels against naive versions, at every length around their vector and word sizes.
 //! Natively this tests the portable vector; under wasm-bindgen-test, simd128 in a browser.
 
+mod arithmetic;
 mod extremes;
 mod masks;
+mod ranking;
 mod samples;
 mod selection;
 
