@@ -1,7 +1,7 @@
 //! Arithmetic, element by element.
 
 use super::rows::copy_run;
-use super::{BLOCK, Reader, blocks, transcendental};
+use super::{BLOCK, Reader, STRETCH, interleaved, spans, transcendental};
 use crate::buffer::Buffer;
 use crate::dtype::{DType, Kind};
 use crate::element::Element;
@@ -24,16 +24,22 @@ pub struct Step<'a> {
 impl Step<'_> {
     fn run(&mut self, start: usize, count: usize, first: &[u8], target: &mut [u8]) {
         let second = self.operand.as_mut().map_or(first, |operand| operand.read(start, count));
-        let ((first, first_rest), (second, second_rest)) = (first.as_chunks(), second.as_chunks());
-        let (target, target_rest) = target.as_chunks_mut();
-        (self.kernel)(first, second, target);
-        if !target_rest.is_empty() {
-            let [mut first, mut second, mut result] = [[[0; 64]]; 3];
-            copy_run(first_rest, &mut first[0]);
-            copy_run(second_rest, &mut second[0]);
-            (self.kernel)(&first, &second, &mut result);
-            copy_run(&result[0][..target_rest.len()], target_rest);
-        }
+        in_groups(first, second, target, &self.kernel);
+    }
+}
+
+/// Runs a kernel over slices of one length, with a padded copy for what is left after the whole groups.
+pub fn in_groups(first: &[u8], second: &[u8], target: &mut [u8], kernel: &dyn Fn(&[Group], &[Group], &mut [Group])) {
+    let ((first, first_rest), (second, second_rest)) = (first.as_chunks(), second.as_chunks());
+    let (target, target_rest) = target.as_chunks_mut();
+    kernel(first, second, target);
+    if !target_rest.is_empty() {
+        let mut padded = [[0; 64]; 3];
+        copy_run(first_rest, &mut padded[0]);
+        copy_run(second_rest, &mut padded[1]);
+        let (operands, result) = padded.split_at_mut(2);
+        kernel(&operands[..1], &operands[1..], result);
+        copy_run(&result[0][..target_rest.len()], target_rest);
     }
 }
 
@@ -41,7 +47,8 @@ impl Step<'_> {
 pub fn map(subject: &mut Reader, first: &mut Step, mut then: Option<&mut Step>, target: &mut [u8]) -> Result<()> {
     let (dtype, size) = (subject.dtype(), subject.size());
     let mut between = if then.is_some() { Buffer::of(dtype, size.min(BLOCK))? } else { Buffer::default() };
-    for (start, count) in blocks(size) {
+    let in_place = then.is_none() && subject.is_direct() && first.operand.as_ref().is_none_or(Reader::is_direct);
+    for (start, count) in spans(size, if in_place { STRETCH } else { BLOCK }) {
         let block = subject.read(start, count);
         let target = &mut target[start * dtype.width()..][..block.len()];
         if let Some(then) = &mut then {
@@ -59,12 +66,13 @@ pub fn map(subject: &mut Reader, first: &mut Step, mut then: Option<&mut Step>, 
 macro_rules! kernel {
     (|$a:pat_param, $b:pat_param| $body:expr) => {
         (|first: &[Group], second: &[Group], target: &mut [Group]| {
-            for ((first, second), target) in first.iter().zip(second).zip(target) {
+            let (first, second) = (&first[..target.len()], &second[..target.len()]);
+            interleaved(target.len(), inlined!(|group: usize| {
                 unroll!(part in 0..4 => {
-                    let ($a, $b) = (Vector::load(first, 16 * part), Vector::load(second, 16 * part));
-                    $body.store(target, 16 * part);
+                    let ($a, $b) = (Vector::load(&first[group], 16 * part), Vector::load(&second[group], 16 * part));
+                    $body.store(&mut target[group], 16 * part);
                 });
-            }
+            }));
         }) as Kernel
     };
 }

@@ -44,6 +44,20 @@ fn gather_patch<T: Element>(source: &[u8], patch: &Patch, target: &mut [u8]) {
     if patch.row_stride == 1 && stride.abs() > 1 && patch.rows.min(patch.columns) >= T::LANES {
         return transposed(source, patch, target);
     }
+    if patch.row_stride == 0 && patch.rows > 1 {
+        // A broadcast row is gathered once, and then doubled until it fills the target.
+        gather_patch::<T>(
+            cast_slice(source),
+            &Patch { rows: 1, ..*patch },
+            cast_slice_mut(&mut target[..patch.columns]),
+        );
+        let mut done = patch.columns;
+        while done < target.len() {
+            target.copy_within(..done.min(target.len() - done), done);
+            done *= 2;
+        }
+        return;
+    }
     if patch.columns < T::LANES.max(4) && patch.rows > patch.columns {
         return by_column(source, patch, target);
     }

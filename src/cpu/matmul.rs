@@ -1,7 +1,7 @@
 //! Matrix products in float32, float64, and integers of 32 or 64 bits that wrap.
 
 use super::gather::gather_one;
-use super::spans;
+use super::{BLOCK, blocks, spans};
 use crate::buffer::Buffer;
 use crate::dtype::DType;
 use crate::element::Element;
@@ -18,6 +18,8 @@ type Line = [u8; 32];
 const DEPTH: usize = 256;
 /// The panels packed at once, which stay in the second-level cache while every row passes them.
 const PANELS: usize = 32;
+/// The rows in one call of a kernel.
+const BAND: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
@@ -26,14 +28,17 @@ pub struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    /// Columns `start..start + count` of a few rows that are runs of neighbours. Past the last row, it repeats.
-    fn rows(&self, width: usize, first: usize, start: usize, count: usize) -> [&'a [u8]; ROWS] {
-        let mut rows = [&self.data[..0]; ROWS];
-        for (index, row) in rows.iter_mut().enumerate() {
-            let position = self.patch.position((first + index).min(self.patch.rows - 1), start);
-            *row = &self.data[position * width..][..count * width];
-        }
-        rows
+    /// Columns `start..start + count` of a row that is a run of neighbours. Past the last row, that one repeats.
+    #[inline(always)]
+    fn row<T: Element>(&self, row: usize, start: usize, count: usize) -> &'a [T] {
+        &cast_slice(self.data)[self.patch.position(row.min(self.patch.rows - 1), start)..][..count]
+    }
+
+    /// The rows that a kernel works on at once, `apart` from each other.
+    #[inline(always)]
+    fn rows<T: Element>(&self, first: usize, apart: usize, start: usize, count: usize) -> [&'a [T]; ROWS] {
+        let row = inlined!(|index: usize| self.row(first + index * apart, start, count));
+        [row(0), row(1), row(2), row(3)]
     }
 }
 
@@ -49,7 +54,7 @@ macro_rules! with_product_type {
 
 /// Adds `left × right` to `target`. The rows of `left` are runs of neighbours.
 pub fn matrix_product(dtype: DType, left: &Matrix, right: &Matrix, target: &mut [u8]) -> Result<()> {
-    let kernel: fn(&[&[u8]; ROWS], &[Line], &mut [u8], usize, usize) = with_product_type!(dtype, T => add_tiles::<T>);
+    let kernel: fn(&Matrix, &[Line], &mut [u8], usize, usize) = with_product_type!(dtype, T => add_tiles::<T>);
     let (width, inner, columns) = (dtype.width(), right.patch.rows, right.patch.columns);
     let across = size_of::<Line>() / width;
     let mut packed = Buffer::of(dtype, inner.min(DEPTH) * across * PANELS.min(columns.div_ceil(across)))?;
@@ -60,9 +65,10 @@ pub fn matrix_product(dtype: DType, left: &Matrix, right: &Matrix, target: &mut 
                 let offset = right.patch.position(start, first_column + column);
                 pack(right.data, width, &Patch { offset, rows: depth, columns, ..right.patch }, panel);
             }
-            for (band, rows) in target.chunks_mut((ROWS * width).saturating_mul(columns)).enumerate() {
-                let left = left.rows(width, band * ROWS, start, depth);
-                kernel(&left, panels, &mut rows[first_column * width..], columns, count);
+            for (first_row, rows) in spans(left.patch.rows, BAND) {
+                let patch = Patch { offset: left.patch.position(first_row, start), rows, columns: depth, ..left.patch };
+                let target = &mut target[(first_row * columns + first_column) * width..];
+                kernel(&Matrix { data: left.data, patch }, panels, target, columns, count);
             }
         }
     }
@@ -82,36 +88,38 @@ fn pack(source: &[u8], width: usize, patch: &Patch, panel: &mut [Line]) {
     }
 }
 
-/// Adds the product of a few rows with each panel to the first `columns` of the rows of `target`, `stride` apart.
-fn add_tiles<T: Element>(left: &[&[u8]; ROWS], panels: &[Line], target: &mut [u8], stride: usize, columns: usize) {
-    let target: &mut [T] = cast_slice_mut(target);
-    let left = left.map(cast_slice::<u8, T>);
-    for ((column, count), panel) in spans(columns, 2 * T::LANES).zip(panels.chunks_exact(left[0].len())) {
-        let mut tile = [[Vector::zero(); 2]; ROWS];
-        multiply_panel(&left, panel, &mut tile);
-        for (sums, row) in tile.iter().zip(target.chunks_mut(stride)) {
-            let slots = &mut row[column..column + count];
-            if count == 2 * T::LANES {
-                unroll!(half in 0..2 => {
-                    Vector::load(slots, half * T::LANES).add::<T>(sums[half]).store(slots, half * T::LANES);
-                });
-            } else {
-                let mut lanes = [T::default(); 8];
-                unroll!(half in 0..2 => sums[half].store(&mut lanes, half * T::LANES));
-                slots.iter_mut().zip(&lanes).for_each(|(slot, &sum)| *slot = slot.plus(sum));
+/// Adds the product of `left` with each panel to the first `columns` of the rows of `target`, which are `stride` apart.
+fn add_tiles<T: Element>(left: &Matrix, panels: &[Line], target: &mut [u8], stride: usize, columns: usize) {
+    let (target, depth): (&mut [T], _) = (cast_slice_mut(target), left.patch.columns);
+    let mut tile = [[T::default(); 8]; ROWS];
+    for (first, rows) in spans(left.patch.rows, ROWS) {
+        let factors = left.rows(first, 1, 0, depth);
+        for (panel, (column, count)) in spans(columns, 2 * T::LANES).enumerate() {
+            multiply_panel(&factors, &panels[panel * depth..][..depth], &mut tile);
+            for (row, sums) in tile[..rows].iter().enumerate() {
+                let slots = &mut target[(first + row) * stride + column..][..count];
+                if count == 2 * T::LANES {
+                    unroll!(half in 0..2 => {
+                        let at = half * T::LANES;
+                        Vector::load(slots, at).add::<T>(Vector::load(sums, at)).store(slots, at);
+                    });
+                } else {
+                    slots.iter_mut().enumerate().for_each(|(lane, slot)| *slot = slot.plus(sums[lane % 8]));
+                }
             }
         }
     }
 }
 
 #[inline(never)]
-fn multiply_panel<T: Element>(left: &[&[T]; ROWS], panel: &[Line], tile: &mut [[Vector; 2]; ROWS]) {
-    let mut sums = [[Vector::zero(); 2]; ROWS];
+fn multiply_panel<T: Element>(left: &[&[T]; ROWS], panel: &[Line], tile: &mut [[T; 8]; ROWS]) {
+    let (mut low_sums, mut high_sums) = (Vector::zeros(), Vector::zeros());
     let mut step = inlined!(|factors: [T; ROWS], line: &Line| {
         let (low, high) = (Vector::load(line, 0), Vector::load(line, 16));
         unroll!(row in 0..ROWS => {
-            let (factor, [left, right]) = (Vector::splat(factors[row]), sums[row]);
-            sums[row] = [left.add::<T>(factor.mul::<T>(low)), right.add::<T>(factor.mul::<T>(high))];
+            let factor = Vector::splat(factors[row]);
+            low_sums[row] = low_sums[row].add::<T>(factor.mul::<T>(low));
+            high_sums[row] = high_sums[row].add::<T>(factor.mul::<T>(high));
         });
     });
     let (pairs, odd) = panel.as_chunks::<2>();
@@ -120,29 +128,29 @@ fn multiply_panel<T: Element>(left: &[&[T]; ROWS], panel: &[Line], tile: &mut [[
     for (at, lines) in pairs.iter().enumerate() {
         unroll!(n in 0..2 => step([a[at][n], b[at][n], c[at][n], d[at][n]], &lines[n]));
     }
-    if let [line] = odd {
-        step(left.map(inlined!(|row: &[T]| row[panel.len() - 1])), line);
+    if let ([line], last) = (odd, 2 * pairs.len()) {
+        step([left[0][last], left[1][last], left[2][last], left[3][last]], line);
     }
-    *tile = sums;
+    unroll!(row in 0..ROWS => {
+        low_sums[row].store(&mut tile[row], 0);
+        high_sums[row].store(&mut tile[row], T::LANES);
+    });
 }
 
 /// Writes `matrix × vector` to `target`. The rows of the matrix are runs of neighbours.
 pub fn matrix_times_vector(dtype: DType, matrix: &Matrix, vector: &[u8], target: &mut [u8]) {
-    let kernel: fn(&[&[u8]; ROWS], &[u8], &mut [u8]) = with_product_type!(dtype, T => dot_products::<T>);
-    let width = dtype.width();
-    for (band, products) in target.chunks_mut(ROWS * width).enumerate() {
-        kernel(&matrix.rows(width, band * ROWS, 0, matrix.patch.columns), vector, products);
-    }
+    let kernel: fn(&Matrix, usize, &[u8], &mut [u8]) = with_product_type!(dtype, T => dot_products::<T>);
+    (0..matrix.patch.rows.div_ceil(ROWS)).for_each(|first| kernel(matrix, first, vector, target));
 }
 
-/// Several rows at once share each load of the vector, and keep more reads from memory in flight.
-fn dot_products<T: Element>(rows: &[&[u8]; ROWS], vector: &[u8], products: &mut [u8]) {
-    let (lines, rest) = vector.as_chunks::<32>();
-    let mut totals = [Vector::zero(); ROWS];
-    for (start, count) in spans(lines.len(), DEPTH) {
-        let mut sums = [Vector::zero(); ROWS];
-        let row = inlined!(|row: usize| &rows[row].as_chunks::<32>().0[start..][..count]);
-        let parts = [row(0), row(1), row(2), row(3)];
+/// A row from each quarter of the matrix: they share each load of the vector, and are four streams from memory.
+fn dot_products<T: Element>(matrix: &Matrix, first: usize, vector: &[u8], products: &mut [u8]) {
+    let (apart, (lines, rest)) = (matrix.patch.rows.div_ceil(ROWS), vector.as_chunks::<32>());
+    let rows = matrix.rows::<T>(first, apart, 0, matrix.patch.columns);
+    let mut totals = Vector::zeros();
+    for (start, count) in spans(lines.len(), DEPTH / 2) {
+        let row = inlined!(|row: usize| &cast_slice::<T, u8>(rows[row]).as_chunks::<32>().0[start..][..count]);
+        let (parts, mut sums) = ([row(0), row(1), row(2), row(3)], Vector::zeros());
         for (at, line) in lines[start..][..count].iter().enumerate() {
             let (low, high) = (Vector::load(line, 0), Vector::load(line, 16));
             unroll!(row in 0..ROWS => {
@@ -153,9 +161,46 @@ fn dot_products<T: Element>(rows: &[&[u8]; ROWS], vector: &[u8], products: &mut 
         }
         unroll!(row in 0..ROWS => totals[row] = totals[row].add::<T>(sums[row]));
     }
-    for ((product, total), row) in cast_slice_mut::<u8, T>(products).iter_mut().zip(&totals).zip(rows) {
-        let terms = cast_slice::<u8, T>(&row[32 * lines.len()..]).iter().zip(cast_slice::<u8, T>(rest));
-        let total = total.fold::<T>(inlined!(|a: Vector, b| a.add::<T>(b))).first::<T>();
-        *product = terms.fold(total, |total, (&a, &b)| total.plus(a.times(b)));
+    let (products, rest) = (cast_slice_mut::<u8, T>(products), cast_slice::<u8, T>(rest));
+    for (index, row) in rows.iter().enumerate() {
+        let mut total = totals[index].fold::<T>(inlined!(|a: Vector, b| a.add::<T>(b))).first::<T>();
+        for (at, &factor) in (row.len() - rest.len()..).zip(rest) {
+            total = total.plus(row[at].times(factor));
+        }
+        if let Some(product) = products.get_mut(first + index * apart) {
+            *product = total;
+        }
+    }
+}
+
+/// Adds `vector × matrix` to `target`, a whole row of the matrix at a time. The rows are runs of neighbours.
+pub fn vector_times_matrix(dtype: DType, vector: &[u8], matrix: &Matrix, target: &mut [u8]) -> Result<()> {
+    let kernel: fn(&[u8], &Matrix, &mut [u8]) = with_product_type!(dtype, T => add_scaled_rows::<T>);
+    let (width, one) = (dtype.width(), [with_product_type!(dtype, T => T::from_u64(1).raw())]);
+    let mut partial = Buffer::of(dtype, matrix.patch.columns.min(BLOCK))?;
+    for (column, columns) in blocks(matrix.patch.columns) {
+        let partial = &mut partial.bytes_mut()[..columns * width];
+        for (first, rows) in spans(matrix.patch.rows, DEPTH) {
+            let patch = Patch { offset: matrix.patch.position(first, column), rows, columns, ..matrix.patch };
+            partial.fill(0);
+            kernel(&vector[first * width..][..rows * width], &Matrix { data: matrix.data, patch }, partial);
+            let sums = Matrix { data: partial, patch: Patch { offset: 0, ..patch } };
+            kernel(&cast_slice(&one)[..width], &sums, &mut target[column * width..]);
+        }
+    }
+    Ok(())
+}
+
+fn add_scaled_rows<T: Element>(factors: &[u8], matrix: &Matrix, sums: &mut [u8]) {
+    let (slots, rest_slots) = cast_slice_mut::<u8, T>(sums)[..matrix.patch.columns].as_chunks_mut::<8>();
+    for (row, &factor) in cast_slice::<u8, T>(factors).iter().enumerate() {
+        let (groups, rest) = matrix.row::<T>(row, 0, matrix.patch.columns).as_chunks::<8>();
+        for (group, slots) in groups.iter().zip(&mut *slots) {
+            unroll!(part in 0..8 / T::LANES => {
+                let terms = Vector::load(group, part * T::LANES).mul::<T>(Vector::splat(factor));
+                Vector::load(slots, part * T::LANES).add::<T>(terms).store(slots, part * T::LANES);
+            });
+        }
+        rest.iter().zip(&mut *rest_slots).for_each(|(&value, slot)| *slot = slot.plus(value.times(factor)));
     }
 }

@@ -1,7 +1,7 @@
 //! Sums and running sums. Floats add up in float64, and integers in 64 bits that wrap.
 
 use super::cast::convert_block;
-use super::{BLOCK, Reader, blocks, gather, spans};
+use super::{BLOCK, Reader, STRETCH, blocks, gather, spans};
 use crate::buffer::{self, Buffer};
 use crate::dtype::{DType, Kind};
 use crate::element::Element;
@@ -21,7 +21,7 @@ pub fn sum_lanes(reader: &mut Reader, length: usize, skip_nan: bool, sums: &mut 
         (false, _) => with_width!(dtype.width(), T => integer_lanes::<T>),
     };
     for (first, lanes) in spans(sums.len(), (BLOCK / length).max(1)) {
-        for (start, count) in blocks(length) {
+        for (start, count) in spans(length, if reader.is_direct() { STRETCH } else { BLOCK }) {
             let block = reader.read(first * length + start, lanes * count);
             kernel(block, count, dtype.kind() == Kind::Signed, &mut sums[first..first + lanes]);
         }
@@ -66,12 +66,16 @@ fn term<T: Element, Sum: Element, const SKIP_NAN: bool>(value: T) -> Sum {
 
 fn float_lanes<T: Element, const SKIP_NAN: bool>(block: &[u8], length: usize, _signed: bool, sums: &mut [u64]) {
     for (lane, sum) in cast_slice::<u8, T>(block).chunks_exact(length).zip(cast_slice_mut::<u64, f64>(sums)) {
-        let (groups, rest) = lane.as_chunks::<16>();
-        let mut parts = [Vector::zero(); 4];
-        for group in groups {
+        // Each quarter of the lane has its own sum, and memory serves four streams faster than one.
+        let groups = lane.as_chunks::<8>().0;
+        let quarter = groups.len() / 4;
+        let (quarters, rest) = ([0, quarter, 2 * quarter, 3 * quarter], &lane[32 * quarter..]);
+        let stream = inlined!(|part: usize| &groups[quarters[part]..][..quarter]);
+        let (streams, mut parts) = ([stream(0), stream(1), stream(2), stream(3)], Vector::zeros());
+        for at in 0..quarter {
             unroll!(part in 0..4 => {
-                let four = load_pair::<T, SKIP_NAN>(group, 4 * part).add::<f64>(load_pair::<T, SKIP_NAN>(group, 4 * part + 2));
-                parts[part] = parts[part].add::<f64>(four);
+                let pair = inlined!(|pair: usize| load_pair::<T, SKIP_NAN>(&streams[part][at], 2 * pair));
+                parts[part] = parts[part].add::<f64>(pair(0).add::<f64>(pair(1)).add::<f64>(pair(2).add::<f64>(pair(3))));
             });
         }
         let mut total = parts[0].add::<f64>(parts[1]).add::<f64>(parts[2].add::<f64>(parts[3]));

@@ -3,7 +3,7 @@
 use super::elementwise::{Group, each_vector};
 use crate::element::Element;
 use crate::simd::Vector;
-use std::f64::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 use std::hint::black_box;
 
 /// ln 2 in two parts. The first has few enough bits that its product with an exponent is exact.
@@ -23,6 +23,19 @@ const EXP_FLOAT64: [f64; 14] = {
     }
     terms
 };
+
+/// `2^f` for `|f| <= 1/2`. In float32 it is one degree shorter than `EXP_FLOAT32`, and good to 1e-7.
+const EXP2_FLOAT32: [f64; 6] = in_base_two([1.0, 1.0, 0.499_992_288, 0.166_671_163, 0.041_890_550_2, 0.008_312_477_79]);
+const EXP2_FLOAT64: [f64; 14] = in_base_two(EXP_FLOAT64);
+
+const fn in_base_two<const N: usize>(mut terms: [f64; N]) -> [f64; N] {
+    let (mut power, mut factor) = (0, 1.0);
+    while power < N {
+        terms[power] *= factor;
+        (power, factor) = (power + 1, factor * LN_2);
+    }
+    terms
+}
 
 /// The series of `2 atanh(s) / s - 2` in `s²`, without its factor of `s²`.
 const ATANH: [f64; 9] =
@@ -44,25 +57,41 @@ fn constant<T: Element>(value: f64) -> Vector {
 }
 
 /// The polynomial with the first `SINGLE` or `DOUBLE` of these coefficients, lowest power first.
+/// Its even and odd powers are summed apart, which halves the time that each result waits for.
 #[inline(always)]
 fn polynomial<T: Element, const SINGLE: usize, const DOUBLE: usize>(coefficients: &[f64]) -> impl Fn(Vector) -> Vector {
     let mut terms = [Vector::zero(); 16];
     let last = by_width::<T, _>(SINGLE, DOUBLE) - 1;
     unroll!(term in 0..by_width::<T, _>(SINGLE, DOUBLE) => terms[term] = constant::<T>(coefficients[last - term]));
     inlined!(move |x: Vector| {
-        let mut sum = terms[0];
-        unroll!(term in 0..by_width::<T, _>(SINGLE, DOUBLE) - 1 => sum = sum.mul::<T>(x).add::<T>(terms[(term + 1) % 16]));
-        sum
+        let (square, mut sums) = (x.mul::<T>(x), [terms[0], terms[1]]);
+        unroll!(term in 0..by_width::<T, _>(SINGLE, DOUBLE) - 2 => {
+            sums[term % 2] = sums[term % 2].mul::<T>(square).add::<T>(terms[(term + 2) % 16]);
+        });
+        sums[last % 2].add::<T>(sums[1 - last % 2].mul::<T>(x))
     })
+}
+
+/// The argument under which `e^x` rounds to 0.
+const fn vanishing_point<T: Element>() -> f64 {
+    by_width::<T, _>(-104.0, -746.0)
+}
+
+/// Adding this rounds to a whole number, and leaves that number plus `offset` in the lowest bits.
+#[inline(always)]
+fn shifter<T: Element>(offset: f64) -> Vector {
+    constant::<T>(1.5 * (1u64 << fraction_bits::<T>()) as f64 + offset)
+}
+
+const fn exponent_bias<T: Element>() -> f64 {
+    by_width::<T, _>(127.0, 1023.0)
 }
 
 /// `e^x = 2^n e^r`, where `n` is the whole number nearest to `x / ln 2`.
 #[inline(always)]
 fn exponential<T: Element>() -> impl Fn(Vector) -> Vector {
-    let (lowest, highest) = by_width::<T, _>((-104.0, 89.0), (-746.0, 710.0));
-    let (lowest, highest) = (constant::<T>(lowest), constant::<T>(highest));
-    // Adding this rounds to a whole number, and leaves `n` plus twice the exponent's bias in the lowest bits.
-    let shifter = constant::<T>(1.5 * (1u64 << fraction_bits::<T>()) as f64 + by_width::<T, _>(254.0, 2046.0));
+    let (lowest, highest) = (constant::<T>(vanishing_point::<T>()), constant::<T>(by_width::<T, _>(89.0, 710.0)));
+    let shifter = shifter::<T>(2.0 * exponent_bias::<T>());
     let (log2_e, ln_2_high, ln_2_low) = (constant::<T>(LOG2_E), constant::<T>(LN_2_HIGH), constant::<T>(LN_2_LOW));
     let series = polynomial::<T, 7, 14>(by_width::<T, &[f64]>(&EXP_FLOAT32, &EXP_FLOAT64));
     inlined!(move |x: Vector| {
@@ -85,6 +114,22 @@ pub fn exp<T: Element>(source: &[Group], _: &[Group], target: &mut [Group]) {
     each_vector(source, source, target, inlined!(|x, _| exponential(x)));
 }
 
+/// `2^64 e^(x - peak)` for `x` up to `peak`: the terms of a softmax, in which the factor cancels. With it no term is
+/// subnormal, so one power of two scales each. Rounding `x - peak` has already cost what an exact ln 2 would save.
+pub fn softmax_terms<T: Element>(source: &[Group], peaks: &[Group], target: &mut [Group]) {
+    let (lowest, log2_e) = (constant::<T>(vanishing_point::<T>()), constant::<T>(LOG2_E));
+    let shifter = shifter::<T>(exponent_bias::<T>() + 64.0);
+    let series = polynomial::<T, 6, 13>(by_width::<T, &[f64]>(&EXP2_FLOAT32, &EXP2_FLOAT64));
+    let term = inlined!(|x: Vector, peak: Vector| {
+        let below = x.sub::<T>(peak);
+        let power = below.mul::<T>(log2_e);
+        let shifted = power.add::<T>(shifter);
+        let fraction = power.sub::<T>(shifted.sub::<T>(shifter));
+        series(fraction).mul::<T>(shifted.shl::<T>(fraction_bits::<T>())) & !lowest.gt::<T>(below)
+    });
+    each_vector(source, peaks, target, term);
+}
+
 /// By way of `e^-|x|`, which never overflows.
 pub fn sigmoid<T: Element>(source: &[Group], _: &[Group], target: &mut [Group]) {
     let (exponential, one, sign) = (exponential::<T>(), constant::<T>(1.0), constant::<T>(-0.0));
@@ -102,7 +147,7 @@ pub fn log<T: Element>(source: &[Group], _: &[Group], target: &mut [Group]) {
     let (one, two, infinity) = (constant::<T>(1.0), constant::<T>(2.0), constant::<T>(f64::INFINITY));
     let (ln_2_high, ln_2_low) = (constant::<T>(LN_2_HIGH), constant::<T>(LN_2_LOW));
     let least_normal = constant::<T>(by_width::<T, _>(f32::MIN_POSITIVE.into(), f64::MIN_POSITIVE));
-    let (whole, bias) = (constant::<T>((1u64 << bits) as f64), constant::<T>(by_width::<T, _>(127.0, 1023.0)));
+    let (whole, bias) = (constant::<T>((1u64 << bits) as f64), constant::<T>(exponent_bias::<T>()));
     let (scaled_by, to_next_exponent) = (constant::<T>(bits.into()), one.sub::<T::Bits>(constant::<T>(FRAC_1_SQRT_2)));
     let series = polynomial::<T, 4, 9>(&ATANH);
     let log = inlined!(|x: Vector, _| {

@@ -2,7 +2,7 @@
 
 use super::Tensor;
 use crate::buffer::Buffer;
-use crate::cpu::matmul::{Matrix, matrix_product, matrix_times_vector};
+use crate::cpu::matmul::{Matrix, matrix_product, matrix_times_vector, vector_times_matrix};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::layout::Layout;
@@ -89,5 +89,10 @@ fn multiply(left: &Tensor, right: &Tensor, target: &mut [u8]) -> Result<()> {
         matrix_times_vector(left.dtype, &matrix, &right.unpacked()?.elements(), target);
         return Ok(());
     }
-    matrix_product(left.dtype, &matrix, &Matrix { data: right.data.borrow().bytes(), patch: right.patch() }, target)
+    let right_data = right.data.borrow();
+    let right = Matrix { data: right_data.bytes(), patch: right.patch() };
+    if matrix.patch.rows == 1 && right.patch.column_stride == 1 {
+        return vector_times_matrix(left.dtype, &left.elements(), &right, target);
+    }
+    matrix_product(left.dtype, &matrix, &right, target)
 }

@@ -3,8 +3,10 @@
 use super::{Answer, Operand, Predicate, Question, Tensor, Wanted};
 use crate::buffer::Buffer;
 use crate::condition::{Condition, Extreme};
+use crate::cpu::elementwise::Kernel;
 use crate::cpu::extremes::Search;
-use crate::cpu::{elementwise, sum, transcendental};
+use crate::cpu::sum;
+use crate::cpu::transcendental::softmax_terms;
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
 use crate::layout::reduction::{Along, Reduction};
@@ -78,10 +80,11 @@ impl Tensor {
         }
         // A NaN spoils its lane by way of the sum, so the search for the peak need not stop for one.
         let peaks = self.lane_extremes(Search { extreme: Extreme::Max, skip_nan: true }, Wanted::Value, &along)?.0;
-        let (subtract, exp) =
-            (elementwise::binary(Binary::Sub, dtype), with_float!(dtype, T => transcendental::exp::<T>));
-        let powers = self.mapped(dtype, (subtract, Some(&peaks)), Some((exp, None)))?;
-        powers.combine(Binary::Div, &powers.sums(dtype, &reduction, false)?.into_dtype(dtype)?, dtype)
+        let kernel: Kernel = with_float!(dtype, T => softmax_terms::<T>);
+        let terms = self.mapped(dtype, (kernel, Some(&peaks)), None)?;
+        let scales =
+            terms.sums(dtype, &reduction, false)?.binary(Binary::Div, &Operand::Scalar(Scalar::Number(1.0)), true)?;
+        terms.combine(Binary::Mul, &scales.into_dtype(dtype)?, dtype)
     }
 }
 

@@ -51,6 +51,12 @@ impl Vector {
         Vector::splat(0u32)
     }
 
+    /// Spelt out, since `[zero; 4]` would be a call to fill memory.
+    #[inline(always)]
+    pub fn zeros() -> [Vector; 4] {
+        [Vector::zero(), Vector::zero(), Vector::zero(), Vector::zero()]
+    }
+
     #[inline(always)]
     pub fn is_nan<T: Element>(self) -> Vector {
         if T::FLOAT { !self.eq::<T>(self) } else { Vector::zero() }

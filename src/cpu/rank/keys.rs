@@ -1,8 +1,8 @@
 //! Order keys (see [`crate::order`]), a vector at a time. To sort downwards, their bits are inverted.
 
 use crate::buffer::Buffer;
+use crate::cpu::elementwise::{Group, in_groups};
 use crate::cpu::radix::Key;
-use crate::cpu::rows::copy_run;
 use crate::cpu::{Reader, blocks};
 use crate::dtype::{DType, Kind};
 use crate::element::Element;
@@ -36,36 +36,29 @@ impl Keys<'_> {
 
     pub(super) fn read_bytes(&mut self, start: usize, keys: &mut [u8]) {
         let (dtype, width) = (self.reader.dtype(), self.reader.dtype().width());
-        let kernel: fn(&[[u8; 16]], Vector, &mut [[u8; 16]]) = match dtype {
+        let kernel: fn(&[Group], Vector, &mut [Group]) = match dtype {
             DType::Float32 => encode::<f32, i32>,
             DType::Float64 => encode::<f64, i64>,
             _ => encode::<u32, i32>,
         };
         let flipped = flipped_bits(dtype, self.descending);
         for (done, count) in blocks(keys.len() / width) {
-            let (vectors, rest) = self.reader.read(start + done, count).as_chunks();
-            let (slots, rest_slots) = keys[done * width..][..count * width].as_chunks_mut();
-            kernel(vectors, flipped, slots);
-            if !rest.is_empty() {
-                let (mut last, mut encoded) = ([[0; 16]], [[0; 16]]);
-                copy_run(rest, &mut last[0]);
-                kernel(&last, flipped, &mut encoded);
-                copy_run(&encoded[0][..rest.len()], rest_slots);
-            }
+            let (block, keys) = (self.reader.read(start + done, count), &mut keys[done * width..][..count * width]);
+            in_groups(block, block, keys, &|values, _, keys| kernel(values, flipped, keys));
         }
     }
 }
 
-fn encode<T: Element, Signed: Element>(values: &[[u8; 16]], flipped: Vector, keys: &mut [[u8; 16]]) {
-    for (vector, slot) in values.iter().zip(keys) {
-        let mut vector = Vector::load(vector, 0);
-        if T::FLOAT {
-            let negative = Vector::zero().gt::<Signed>(vector);
-            let ordered = (vector.abs::<T>() ^ negative).sub::<Signed>(negative);
-            let is_nan = vector.is_nan::<T>();
-            vector = (ordered & !is_nan) | is_nan.shr::<T>(1);
-        }
-        (vector ^ flipped).store(slot, 0);
+fn encode<T: Element, Signed: Element>(values: &[Group], flipped: Vector, keys: &mut [Group]) {
+    let ordered = inlined!(|value: Vector| {
+        let (negative, is_nan) = (Vector::zero().gt::<Signed>(value), value.is_nan::<T>());
+        ((value.abs::<T>() ^ negative).sub::<Signed>(negative) & !is_nan) | is_nan.shr::<T>(1)
+    });
+    for (group, slots) in values.iter().zip(keys) {
+        unroll!(part in 0..4 => {
+            let value = Vector::load(group, 16 * part);
+            (if T::FLOAT { ordered(value) } else { value } ^ flipped).store(slots, 16 * part);
+        });
     }
 }
 

@@ -35,10 +35,10 @@ fn sort_batch<K: Key>(
     let keys: &mut [K] = bytemuck::cast_slice_mut(keys);
     if length > CACHED {
         let (mut block, mut numbers) = ([K::default(); BLOCK], [0; BLOCK]);
-        let lane: Source<K> = &mut |visit| {
+        let lane: Source<K> = &mut |with_numbers, visit| {
             for (done, count) in blocks(length) {
                 source.read(start + done, &mut block[..count]);
-                count_from(done, &mut numbers[..count]);
+                count_from(done, &mut numbers[..if with_numbers { count } else { 0 }]);
                 visit(&block[..count], &numbers[..count]);
             }
         };

@@ -1,0 +1,135 @@
+//! One pass of the radix sort: a stable counting sort by one digit.
+
+use super::{Key, Source};
+use crate::simd::Vector;
+
+pub const DIGIT_BITS: u32 = 11;
+const DIGIT_VALUES: usize = 1 << DIGIT_BITS;
+/// The keys whose digits are worked out at once, in vectors, ahead of the scalar loops that use them.
+const AHEAD: usize = 512;
+
+/// The working memory of a pass.
+pub struct Table {
+    counts: [u32; DIGIT_VALUES],
+    digits: [u64; AHEAD],
+}
+
+impl Table {
+    pub fn new() -> Box<Table> {
+        Box::new(Table { counts: [0; _], digits: [0; _] })
+    }
+}
+
+/// Some bits of a key's distance above `least`.
+#[derive(Clone, Copy)]
+pub struct Digit<K> {
+    least: K,
+    pub shift: u32,
+    mask: usize,
+}
+
+impl<K: Key> Digit<K> {
+    /// The highest of the lowest `bits`, up to `widest` of them.
+    pub fn top(least: K, bits: u32, widest: u32) -> Digit<K> {
+        Digit { least, shift: bits.saturating_sub(widest), mask: (1 << bits.min(widest)) - 1 }
+    }
+
+    /// This digit and all above it.
+    #[inline(always)]
+    pub fn prefix(self, key: K) -> u64 {
+        (key.raw() - self.least.raw()) >> self.shift
+    }
+
+    #[inline(always)]
+    fn prefixes(self, keys: &[K], at: usize) -> Vector {
+        Vector::load(keys, at).sub::<K>(Vector::splat(self.least)).shr::<K>(self.shift)
+    }
+
+    /// The first key that has the prefix of the next.
+    #[inline(never)]
+    pub fn first_tie(self, keys: &[K]) -> Option<usize> {
+        let mut start = 0;
+        while let Some(group) = keys[start..].first_chunk::<17>() {
+            let ties =
+                Vector::pack16::<K>(inlined!(|at| self.prefixes(group, at).eq::<K>(self.prefixes(group, at + 1))));
+            if ties != 0 {
+                return Some(start + ties.trailing_zeros() as usize);
+            }
+            start += 16;
+        }
+        (start + 1..keys.len()).find(|&at| self.prefix(keys[at - 1]) == self.prefix(keys[at])).map(|at| at - 1)
+    }
+
+    #[inline(never)]
+    pub fn pass(self, source: Source<K>, table: &mut Table, keys: &mut [K], payload: &mut [u32]) {
+        let (counts, digits) = (&mut table.counts, bytemuck::cast_slice_mut(&mut table.digits));
+        counts[..=self.mask].fill(0);
+        source(false, &mut |block, _| block.chunks(AHEAD).for_each(|block| tally(self.of(block, digits), counts)));
+        let mut start = 0;
+        for count in &mut counts[..=self.mask] {
+            (*count, start) = (start, start + *count);
+        }
+        source(!payload.is_empty(), &mut |block, carried| {
+            for (number, block) in block.chunks(AHEAD).enumerate() {
+                let digits = self.of(block, digits);
+                match payload.is_empty() {
+                    true => place::<K, false>(digits, block, &[], counts, keys, payload),
+                    false => place::<K, true>(digits, block, &carried[number * AHEAD..], counts, keys, payload),
+                }
+            }
+        });
+    }
+
+    #[inline(never)]
+    fn of<'a>(self, keys: &[K], digits: &'a mut [K]) -> &'a [K] {
+        let (digits, mask) = (&mut digits[..keys.len()], self.mask as u64);
+        let ((groups, rest), (slots, rest_slots)) = (keys.as_chunks::<16>(), digits.as_chunks_mut::<16>());
+        for (group, slots) in groups.iter().zip(slots) {
+            unroll!(part in 0..K::WIDTH => {
+                (self.prefixes(group, part * K::LANES) & Vector::splat(K::from_raw(mask))).store(slots, part * K::LANES);
+            });
+        }
+        rest.iter().zip(rest_slots).for_each(|(&key, slot)| *slot = K::from_raw(self.prefix(key) & mask));
+        digits
+    }
+}
+
+#[inline(never)]
+fn tally<K: Key>(digits: &[K], counts: &mut [u32; DIGIT_VALUES]) {
+    let (groups, rest) = digits.as_chunks::<8>();
+    for group in groups {
+        unroll!(at in 0..8 => counts[group[at].raw() as usize % DIGIT_VALUES] += 1);
+    }
+    rest.iter().for_each(|digit| counts[digit.raw() as usize % DIGIT_VALUES] += 1);
+}
+
+#[inline(never)]
+fn place<K: Key, const CARRY: bool>(
+    digits: &[K],
+    block: &[K],
+    carried: &[u32],
+    next: &mut [u32; DIGIT_VALUES],
+    keys: &mut [K],
+    payload: &mut [u32],
+) {
+    // With equal lengths, one check of an index serves both slices.
+    let (payload, carried) =
+        if CARRY { (&mut payload[..keys.len()], &carried[..digits.len()]) } else { (payload, carried) };
+    let mut place = inlined!(|digit: K, key: K, item: Option<&u32>| {
+        let slot = &mut next[digit.raw() as usize % DIGIT_VALUES];
+        let at = *slot as usize;
+        *slot += 1;
+        keys[at] = key;
+        if let Some(&item) = item {
+            payload[at] = item;
+        }
+    });
+    let groups = digits.as_chunks::<4>().0;
+    let (own, items) = (&block.as_chunks::<4>().0[..groups.len()], carried.as_chunks::<4>().0);
+    for (group, (digits, own)) in groups.iter().zip(own).enumerate() {
+        unroll!(at in 0..4 => place(digits[at], own[at], if CARRY { Some(&items[group][at]) } else { None }));
+    }
+    for at in 4 * groups.len()..digits.len() {
+        place(digits[at], block[at], carried.get(at).filter(|_| CARRY));
+    }
+}
