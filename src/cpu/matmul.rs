@@ -139,15 +139,17 @@ fn multiply_panel<T: Element>(left: &[&[T]; ROWS], panel: &[Line], tile: &mut [[
 
 /// Writes `matrix × vector` to `target`. The rows of the matrix are runs of neighbours.
 pub fn matrix_times_vector(dtype: DType, matrix: &Matrix, vector: &[u8], target: &mut [u8]) {
-    let kernel: fn(&Matrix, usize, &[u8], &mut [u8]) = with_product_type!(dtype, T => dot_products::<T>);
+    let kernel: fn(&Matrix, usize, &[u8], &mut [u8]) =
+        with_product_type!(dtype, T => if T::FLOAT { dot_products::<T, f64> } else { dot_products::<T, u64> });
     (0..matrix.patch.rows.div_ceil(ROWS)).for_each(|first| kernel(matrix, first, vector, target));
 }
 
 /// A row from each quarter of the matrix: they share each load of the vector, and are four streams from memory.
-fn dot_products<T: Element>(matrix: &Matrix, first: usize, vector: &[u8], products: &mut [u8]) {
+/// The sums of blocks add up in 64 bits, so the error does not grow with the length.
+fn dot_products<T: Element, Wide: Element>(matrix: &Matrix, first: usize, vector: &[u8], products: &mut [u8]) {
     let (apart, (lines, rest)) = (matrix.patch.rows.div_ceil(ROWS), vector.as_chunks::<32>());
     let rows = matrix.rows::<T>(first, apart, 0, matrix.patch.columns);
-    let mut totals = Vector::zeros();
+    let mut totals = [Wide::default(); ROWS];
     for (start, count) in spans(lines.len(), DEPTH / 2) {
         let row = inlined!(|row: usize| &cast_slice::<T, u8>(rows[row]).as_chunks::<32>().0[start..][..count]);
         let (parts, mut sums) = ([row(0), row(1), row(2), row(3)], Vector::zeros());
@@ -159,11 +161,13 @@ fn dot_products<T: Element>(matrix: &Matrix, first: usize, vector: &[u8], produc
                 sums[row] = sums[row].add::<T>(terms);
             });
         }
-        unroll!(row in 0..ROWS => totals[row] = totals[row].add::<T>(sums[row]));
+        for (total, sums) in totals.iter_mut().zip(&sums) {
+            *total = total.plus(sums.fold::<T>(inlined!(|a: Vector, b| a.add::<T>(b))).first::<T>().cast());
+        }
     }
     let (products, rest) = (cast_slice_mut::<u8, T>(products), cast_slice::<u8, T>(rest));
     for (index, row) in rows.iter().enumerate() {
-        let mut total = totals[index].fold::<T>(inlined!(|a: Vector, b| a.add::<T>(b))).first::<T>();
+        let mut total: T = totals[index].cast();
         for (at, &factor) in (row.len() - rest.len()..).zip(rest) {
             total = total.plus(row[at].times(factor));
         }
@@ -180,7 +184,8 @@ pub fn vector_times_matrix(dtype: DType, vector: &[u8], matrix: &Matrix, target:
     let mut partial = Buffer::of(dtype, matrix.patch.columns.min(BLOCK))?;
     for (column, columns) in blocks(matrix.patch.columns) {
         let partial = &mut partial.bytes_mut()[..columns * width];
-        for (first, rows) in spans(matrix.patch.rows, DEPTH) {
+        // The error is least where a block has as many rows as there are blocks.
+        for (first, rows) in spans(matrix.patch.rows, DEPTH.max((matrix.patch.rows as f32).sqrt() as usize)) {
             let patch = Patch { offset: matrix.patch.position(first, column), rows, columns, ..matrix.patch };
             partial.fill(0);
             kernel(&vector[first * width..][..rows * width], &Matrix { data: matrix.data, patch }, partial);

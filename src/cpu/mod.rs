@@ -22,6 +22,7 @@ pub mod reader;
 pub mod rows;
 pub mod search;
 pub mod select;
+pub mod softmax;
 pub mod sparse;
 pub mod sum;
 pub mod transcendental;

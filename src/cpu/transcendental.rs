@@ -114,20 +114,19 @@ pub fn exp<T: Element>(source: &[Group], _: &[Group], target: &mut [Group]) {
     each_vector(source, source, target, inlined!(|x, _| exponential(x)));
 }
 
-/// `2^64 e^(x - peak)` for `x` up to `peak`: the terms of a softmax, in which the factor cancels. With it no term is
-/// subnormal, so one power of two scales each. Rounding `x - peak` has already cost what an exact ln 2 would save.
-pub fn softmax_terms<T: Element>(source: &[Group], peaks: &[Group], target: &mut [Group]) {
+/// `2^64 e^x` for `x` up to 0, for a softmax. With that factor no result is subnormal, so one power of two scales each.
+/// `x` is a rounded difference there, which has already cost what an exact ln 2 would save.
+#[inline(always)]
+pub fn scaled_exponential<T: Element>() -> impl Fn(Vector) -> Vector {
     let (lowest, log2_e) = (constant::<T>(vanishing_point::<T>()), constant::<T>(LOG2_E));
     let shifter = shifter::<T>(exponent_bias::<T>() + 64.0);
     let series = polynomial::<T, 6, 13>(by_width::<T, &[f64]>(&EXP2_FLOAT32, &EXP2_FLOAT64));
-    let term = inlined!(|x: Vector, peak: Vector| {
-        let below = x.sub::<T>(peak);
-        let power = below.mul::<T>(log2_e);
+    inlined!(move |x: Vector| {
+        let power = x.mul::<T>(log2_e);
         let shifted = power.add::<T>(shifter);
         let fraction = power.sub::<T>(shifted.sub::<T>(shifter));
-        series(fraction).mul::<T>(shifted.shl::<T>(fraction_bits::<T>())) & !lowest.gt::<T>(below)
-    });
-    each_vector(source, peaks, target, term);
+        series(fraction).mul::<T>(shifted.shl::<T>(fraction_bits::<T>())) & !lowest.gt::<T>(x)
+    })
 }
 
 /// By way of `e^-|x|`, which never overflows.

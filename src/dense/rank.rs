@@ -15,6 +15,8 @@ use crate::scalar::Scalar;
 /// `topk` first narrows a lane down to its best chunks if it has this many elements for each one wanted.
 const SHORTLIST_RATIO: usize = 256;
 const SHORTEST_SHORTLISTED: usize = 4096;
+/// Up to this many winners of a mask are searched for one by one.
+const FEW_BITS: usize = 64;
 
 impl Tensor {
     pub fn argsort(&self, axis: i64, descending: bool) -> Result<Tensor> {
@@ -66,6 +68,9 @@ impl Tensor {
             if length < SHORTEST_SHORTLISTED || length / k < SHORTLIST_RATIO {
                 return rank::top_lanes(&mut lanes.keys(largest)?, length, k, None, indices);
             }
+            if self.dtype == DType::Bool && self.rank() == 1 && self.layout.is_contiguous() && k <= FEW_BITS {
+                return self.first_bits(largest, indices);
+            }
             // Every winner lies in one of the `k` chunks with the best peaks. This length balances the two searches.
             let chunk_length = 4 << ((length / k).ilog2() / 2);
             let peaks = self
@@ -76,6 +81,19 @@ impl Tensor {
             let shortlist = Shortlist { chunks: &chunks.elements(), chunk_length };
             rank::top_lanes(&mut lanes.keys(largest)?, length, k, Some(shortlist), indices)
         })
+    }
+
+    /// The first elements of a 1-D mask that equal `value`, and if they are too few, the first of the others.
+    fn first_bits(&self, mut value: bool, indices: &mut [u32]) -> Result<()> {
+        let (mut found, mut start) = (0, 0);
+        while found < indices.len() {
+            let rest = self.with_layout(self.layout.narrowed(0, start, self.size() - start));
+            match rest.scalar_matcher(Condition::Eq, Scalar::Bool(value), 0.0)?.find(End::First) {
+                Some(at) => (indices[found], found, start) = ((start + at) as u32, found + 1, start + at + 1),
+                None => (value, start) = (!value, 0),
+            }
+        }
+        Ok(())
     }
 
     /// The distinct values in rising order, how often each occurs, and for each element the number of its value.

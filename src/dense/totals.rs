@@ -5,8 +5,7 @@ use crate::buffer::Buffer;
 use crate::condition::{Condition, Extreme};
 use crate::cpu::elementwise::Kernel;
 use crate::cpu::extremes::Search;
-use crate::cpu::sum;
-use crate::cpu::transcendental::softmax_terms;
+use crate::cpu::{softmax, sum};
 use crate::dtype::{DType, Kind};
 use crate::error::Result;
 use crate::layout::reduction::{Along, Reduction};
@@ -80,7 +79,18 @@ impl Tensor {
         }
         // A NaN spoils its lane by way of the sum, so the search for the peak need not stop for one.
         let peaks = self.lane_extremes(Search { extreme: Extreme::Max, skip_nan: true }, Wanted::Value, &along)?.0;
-        let kernel: Kernel = with_float!(dtype, T => softmax_terms::<T>);
+        let (length, is_last) = (self.size() / peaks.size(), reduction.folded == [self.rank() - 1]);
+        if self.dtype == DType::Float32 && is_last && length >= softmax::SHORTEST_LANE {
+            return Tensor::build(dtype, self.shape(), |target: &mut [f32]| {
+                let lanes = self.unpacked()?;
+                for (number, &peak) in peaks.elements::<f32>().iter().enumerate() {
+                    let lane = number * length..(number + 1) * length;
+                    softmax::normalise(&lanes.elements()[lane.clone()], peak, &mut target[lane]);
+                }
+                Ok(())
+            });
+        }
+        let kernel: Kernel = with_float!(dtype, T => softmax::terms::<T>);
         let terms = self.mapped(dtype, (kernel, Some(&peaks)), None)?;
         let scales =
             terms.sums(dtype, &reduction, false)?.binary(Binary::Div, &Operand::Scalar(Scalar::Number(1.0)), true)?;

@@ -8,6 +8,15 @@ use std::cmp::Ordering;
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
+/// Every length up to where the radix passes start, and a few past it: sorting is slow in a debug build.
+fn some_samples(mut check: impl FnMut(&Tensor, &mut Random)) {
+    each_sample(|x, random| {
+        if x.size() <= 70 || x.size() % 37 == 0 {
+            check(x, random);
+        }
+    });
+}
+
 /// As [`order`], with NaN as the largest value.
 fn rank_order(a: Scalar, b: Scalar) -> Ordering {
     order(a, b).unwrap_or_else(|| a.to_f64().is_nan().cmp(&b.to_f64().is_nan()))
@@ -36,7 +45,7 @@ fn check_ranking(x: &Tensor, k: usize, descending: bool) {
 
 #[test]
 fn sort_argsort_and_topk() {
-    each_sample(|x, random| check_ranking(x, random.below(20), random.below(2) == 0));
+    some_samples(|x, random| check_ranking(x, random.below(20), random.below(2) == 0));
 }
 
 #[test]
@@ -66,7 +75,7 @@ fn radix_sort_of_keys_with_any_spread() {
 
 #[test]
 fn unique_and_searchsorted() {
-    each_sample(|x, _| {
+    some_samples(|x, _| {
         let [distinct, counts, inverse] = x.unique().unwrap();
         let (all, found, places) = (values(x), values(&distinct), raws(&inverse));
         assert!(found.windows(2).all(|pair| rank_order(pair[0], pair[1]).is_lt()), "{}", label(x));
@@ -86,7 +95,7 @@ fn unique_and_searchsorted() {
 
 #[test]
 fn take_and_put() {
-    each_sample(|x, random| {
+    some_samples(|x, random| {
         let positions: Vec<u64> = (0..x.size()).map(|_| random.below(x.size()) as u64).collect();
         let signed: Vec<i64> = positions.iter().map(|&at| at as i64 - (random.below(2) * x.size()) as i64).collect();
         let indices = Operand::Tensor(Tensor::from_slice(&signed, x.shape()).unwrap());

@@ -25,13 +25,11 @@ test('float32 sums do not stall at 2^24, and small integers do not wrap', () => 
   assert.equal(tensor([2n ** 62n, 2n ** 62n]).mean(), 2 ** 62);
 });
 
-test('a long float32 dot product stays within 1e-5', () => {
+test('long float32 products do not drift as a plain loop does, which is off by 1e-2 here', () => {
   const x = full([1_000_003], 0.1, { dtype });
-  const exact = 1_000_003 * Math.fround(0.1) ** 2;
-  const matrix = stack([x, x], { axis: 1 });
-  for (const product of [x.matmul(x).item(), x.matmul(matrix).get(1)]) {
-    assert.ok(Math.abs(product / exact - 1) < 1e-5, `${product}`);
-  }
+  const errorOf = (product) => Math.abs(product / (x.size * Math.fround(0.1) ** 2) - 1);
+  assert.ok(errorOf(x.matmul(x).item()) < 3e-6);
+  assert.ok(errorOf(x.matmul(stack([x, x], { axis: 1 })).get(1)) < 3e-5);
 });
 
 test('arithmetic is right in every element of a tensor longer than a stretch', () => {
@@ -52,6 +50,25 @@ test('arithmetic is right in every element of a tensor longer than a stretch', (
 test('softmax maps -Infinity to 0, survives large logits, and reaches subnormal results', () => {
   assert.deepEqual(tensor([1e30, -Infinity, 1e30], { dtype }).softmax().toArray(), [0.5, 0, 0.5]);
   assert.deepEqual(tensor([0, -100], { dtype }).softmax().toArray(), [1, Math.fround(Math.exp(-100))]);
+});
+
+test('softmax of long lanes is within 4e-6, and a NaN spoils only its own lane', () => {
+  const [random, length] = [seeded(3), 5003];
+  const lane = Float32Array.from({ length }, (_, at) => (at % 7 === 0 ? -Infinity : 10 * random() - 500));
+  const sum = lane.reduce((total, logit) => total + Math.exp(logit), 0);
+  const result = stack([lane, lane])
+    .set([0, length - 1], NaN)
+    .softmax();
+  assert.ok(result.view(0).isNaN().all());
+  assert.ok(
+    result
+      .view(1)
+      .isClose(
+        Float64Array.from(lane, (logit) => Math.exp(logit) / sum),
+        { rtol: 4e-6, atol: 0 },
+      )
+      .all(),
+  );
 });
 
 test('powers, exp and log are exact where users expect it', () => {

@@ -67,6 +67,7 @@ for (const [name, pattern] of Object.entries(PATTERNS)) {
 test('topk of a long mask finds its first true elements', () => {
   const mask = zeros([300_000], { dtype: 'bool' }).put([299_999, 5, 70_000], true);
   assert.deepEqual(mask.topk(5).indices.toArray(), [5, 70_000, 299_999, 0, 1]);
+  assert.deepEqual(mask.view('4:').topk(3, { largest: false }).indices.toArray(), [0, 2, 3]);
 });
 
 test('take refuses an index that is out of range or not whole, and names it', () => {
