@@ -22,7 +22,7 @@ pub fn sort(coords: &Coords, shape: &[usize], payload: &[u32], carried: &mut [u3
     let bits = keys::all_bits(shape);
     let top = payload.len().max(1).ilog2().saturating_sub(BUCKET_BITS).min(BUCKET_BITS).min(bits);
     let (shift, mut batch) = (bits - top, buffer::filled(0, BATCH.min(payload.len()))?);
-    let mut each_batch = |visit: &mut dyn FnMut(&[u64], &[u32])| {
+    let mut each_batch = |_with_payload: bool, visit: &mut dyn FnMut(&[u64], &[u32])| {
         for (start, count) in spans(payload.len(), BATCH) {
             keys::pack(coords, shape, start..start + count, &mut batch);
             visit(&batch[..count], &payload[start..]);
@@ -30,7 +30,7 @@ pub fn sort(coords: &Coords, shape: &[usize], payload: &[u32], carried: &mut [u3
     };
     // Each bucket's start, which moves up to its end as it is filled.
     let mut ends = vec![0; 1 << top];
-    each_batch(&mut |batch, _| tally(batch, shift, &mut ends));
+    each_batch(false, &mut |batch, _| tally(batch, shift, &mut ends));
     ends.iter_mut().fold(0, |start, end| start + std::mem::replace(end, start));
     if shift <= u32::BITS {
         sort_buckets::<u32>(&mut each_batch, shift, &mut ends, carried, emit)
@@ -48,7 +48,7 @@ fn sort_buckets<K: Key>(
 ) -> Result<()> {
     let (mut rests, mut batch) = (Buffer::of(K::DTYPE, carried.len())?, buffer::filled(0, BATCH.min(carried.len()))?);
     let (rests, mut sorter, mut start) = (rests.slice_mut::<K>(), Sorter::default(), 0);
-    batches(&mut |batch, payload| place(batch, payload, shift, ends, rests, carried));
+    batches(true, &mut |batch, payload| place(batch, payload, shift, ends, rests, carried));
     for (bucket, &end) in ends.iter().enumerate() {
         sorter.sort(&mut rests[start..end], &mut carried[start..end])?;
         for rests in rests[start..end].chunks(BATCH) {
