@@ -36,7 +36,10 @@ export function testFrame(visit) {
       assert.equal(await page.locator('section:visible').getAttribute('id'), panel);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340, panel);
     }
-    await page.setViewportSize({ width: 1280, height: 900 });
+    for (const width of [340, 800, 1024, 1280]) {
+      await page.setViewportSize({ width, height: 900 });
+      assert.ok((await page.locator('#threshold-canvas').boundingBox()).width > 250, `the map shows at ${width}`);
+    }
   });
 
   it('follows the system’s theme, and its own switch', async () => {
