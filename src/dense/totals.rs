@@ -100,7 +100,7 @@ impl Tensor {
 
 impl Answer {
     /// A count that came as a JavaScript number becomes a 0-d tensor.
-    fn into_tensor(self) -> Result<Tensor> {
+    pub fn into_tensor(self) -> Result<Tensor> {
         match self {
             Answer::Value(count) => Tensor::full(&[], count, DType::Int32),
             Answer::Tensor(tensor) => Ok(tensor),

@@ -15,8 +15,7 @@ use crate::scalar::Scalar;
 impl SparseTensor {
     /// With `reversed`, `other op self`.
     pub fn binary(&self, operation: Binary, other: &Operand<HostTensor>, reversed: bool) -> Result<HostTensor> {
-        let is_dense = !other.is_scalar() && other.as_sparse().is_none();
-        if !is_dense || !(operation == Binary::Mul || operation == Binary::Div && !reversed) {
+        if !other.is_dense() || !(operation == Binary::Mul || operation == Binary::Div && !reversed) {
             return self.pairwise(other, &|values, other| values.binary(operation, other, reversed));
         }
         self.check_zero_fill()?;

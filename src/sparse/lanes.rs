@@ -115,11 +115,7 @@ impl Lanes {
 
     /// The result, from a float64 index or count for each lane.
     pub fn whole_numbers(&self, numbers: Tensor) -> Result<Answer<HostTensor>> {
-        let largest = numbers
-            .elements::<f64>()
-            .iter()
-            .fold(0.0, |largest, &number| if number > largest { number } else { largest });
-        check_whole_number(largest, self.gives_value)?;
+        check_whole_numbers(&numbers, self.gives_value)?;
         self.answer(if self.gives_value { numbers } else { numbers.astype(DType::Int32)? })
     }
 
@@ -159,4 +155,10 @@ pub fn check_whole_number(number: f64, as_value: bool) -> Result<()> {
         Scalar::Number(number)
     );
     Ok(())
+}
+
+/// As [`check_whole_number`], for each element of a fresh float64 tensor.
+pub fn check_whole_numbers(numbers: &Tensor, as_value: bool) -> Result<()> {
+    let larger = |largest: f64, &number: &f64| if number > largest { number } else { largest };
+    check_whole_number(numbers.elements().iter().fold(0.0, larger), as_value)
 }

@@ -79,13 +79,18 @@ impl Entries {
         if stored {
             return own.pruned();
         }
-        // The fill's answers, over the operand's own shape. The commoner one is the mask's fill.
-        let others = test(&Tensor::full(&[], self.fill_value(), self.dtype())?, &predicate.operand.to_dense()?)?;
+        // The commoner of the fill's answers is the mask's fill.
+        let others = self.fill_passing(predicate)?;
         let fill = u64::from(2 * others.truth_matcher()?.count()? as u64 > others.size() as u64);
         match Entries::from_dense(&others, fill)? {
             others if others.is_empty() => Entries { fill, ..own }.pruned(),
             others => others.repeated_to(&self.shape)?.sorted()?.overlaid(&own),
         }
+    }
+
+    /// The fill's answers to a condition, in the operand's own shape.
+    pub fn fill_passing(&self, predicate: &Predicate<HostTensor>) -> Result<Tensor> {
+        Tensor::full(&[], self.fill_value(), self.dtype())?.compare(&predicate.against(predicate.operand.to_dense()?))
     }
 
     /// Of a mask.

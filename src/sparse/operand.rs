@@ -61,6 +61,10 @@ impl Operand<HostTensor> {
         if let Operand::Tensor(HostTensor::Sparse(tensor)) = self { Some(tensor) } else { None }
     }
 
+    pub fn is_dense(&self) -> bool {
+        !self.is_scalar() && self.as_sparse().is_none()
+    }
+
     pub fn is_scalar(&self) -> bool {
         matches!(self, Operand::Scalar(_))
     }

@@ -71,3 +71,31 @@ fn read_field(keys: &[u64], shift: u32, bits: u32, column: &mut [i32]) {
     }
     last_slots.iter_mut().zip(rest).for_each(|(slot, key)| *slot = (key >> shift) as i32 & mask);
 }
+
+/// A matrix's keys with a field of 32 bits for each axis, which take one shuffle to make or to take apart.
+#[inline(never)]
+pub fn pack_pairs(rows: &[i32], columns: &[i32], keys: &mut [u64]) {
+    let groups = rows.as_chunks::<16>().0.iter().zip(columns.as_chunks::<16>().0);
+    for ((rows, columns), keys) in groups.zip(keys.as_chunks_mut::<16>().0) {
+        unroll!(four in 0..4 => {
+            let (rows, columns) = (Vector::load(rows, 4 * four), Vector::load(columns, 4 * four));
+            columns.zip_low::<i32>(rows).store(keys, 4 * four);
+            columns.zip_high::<i32>(rows).store(keys, 4 * four + 2);
+        });
+    }
+    (rows.len() / 16 * 16..rows.len()).for_each(|i| keys[i] = (rows[i] as u64) << 32 | columns[i] as u64);
+}
+
+#[inline(never)]
+pub fn unpack_pairs(keys: &[u64], rows: &mut [i32], columns: &mut [i32]) {
+    let slots = rows.as_chunks_mut::<16>().0.iter_mut().zip(columns.as_chunks_mut::<16>().0);
+    for ((rows, columns), keys) in slots.zip(keys.as_chunks::<16>().0) {
+        unroll!(four in 0..4 => {
+            let (low, high) = (Vector::load(keys, 4 * four), Vector::load(keys, 4 * four + 2));
+            let (even, odd) = (low.zip_low::<i32>(high), low.zip_high::<i32>(high));
+            even.zip_low::<i32>(odd).store(columns, 4 * four);
+            even.zip_high::<i32>(odd).store(rows, 4 * four);
+        });
+    }
+    (keys.len() / 16 * 16..keys.len()).for_each(|i| (rows[i], columns[i]) = ((keys[i] >> 32) as i32, keys[i] as i32));
+}

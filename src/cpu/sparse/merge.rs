@@ -12,9 +12,9 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// The entries of each list that a block may take. Their keys and places fit the first-level cache.
-const WINDOW: usize = 511;
-/// With a spare slot to read ahead into, and a power of two, so that an index needs no check.
-const SLOTS: usize = WINDOW + 1;
+const WINDOW: usize = SLOTS - 16;
+/// With room to read ahead into, and a power of two, so that an index needs no check.
+const SLOTS: usize = 1024;
 
 /// Working memory for one block.
 struct Block {
@@ -41,7 +41,11 @@ pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer
         let windows = [0, 1].map(|side| WINDOW.min(lists[side].1 - firsts[side]));
         let (cells, i, j) = if is_packed {
             for (side, keys) in block.keys.iter_mut().enumerate() {
-                keys::pack(lists[side].0, shape, firsts[side]..firsts[side] + windows[side], keys);
+                let window = firsts[side]..firsts[side] + windows[side];
+                match lists[side].0 {
+                    [rows, columns] => keys::pack_pairs(&rows[window.clone()], &columns[window], keys),
+                    coords => keys::pack(coords, shape, window, keys),
+                }
                 keys[windows[side]] = keys::PAST_ALL;
             }
             block.merge_keys(windows)
@@ -50,7 +54,13 @@ pub fn union(lists: [(&Coords, usize); 2], shape: &[usize], merged: &mut [Buffer
         };
         let [left, right] = &block.places;
         let shares = [Share { first: firsts[0], places: &left[..i] }, Share { first: firsts[1], places: &right[..j] }];
-        if is_packed {
+        if let [rows, columns] = merged {
+            keys::unpack_pairs(
+                &block.merged[..cells],
+                &mut rows.slice_mut()[count..],
+                &mut columns.slice_mut()[count..],
+            );
+        } else if is_packed {
             keys::unpack(&block.merged[..cells], shape, merged, count);
         } else {
             for (share, (coords, _)) in shares.iter().zip(lists) {

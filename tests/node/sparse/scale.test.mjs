@@ -48,6 +48,18 @@ test('10^18 cells with 10^6 entries are built, viewed, transposed, compared, red
         cube.countWhere('le', 10, { stored: true }),
         among((entry) => values[entry] <= 10),
       ),
+    () => {
+      const passing = among((entry) => z[entry] < 7 && values[entry] > 3) + among((entry) => z[entry] >= 7);
+      const bounds = z.map((_, at) => (at < 7 ? 3 : 0));
+      assert.equal(
+        cube.countWhere(
+          'le',
+          bounds.map((_, at) => (at < 7 ? 3 : -1)),
+        ),
+        7e12 - among((entry) => z[entry] < 7 && values[entry] > 3),
+      );
+      assert.equal(cube.countWhere('gt', bounds, { axis: [1, 2] }).sum(), passing);
+    },
     () => throwsCode('LIMIT', () => cube.argmax(), /argmaxCoords/),
     () => throwsCode('LIMIT', () => cube.countWhere('le', 10), /stored/),
     () => throwsCode('LIMIT', () => cube.chooseIndexed('gt', 1000), /chooseEntries/),
