@@ -3,6 +3,7 @@
 use super::{Search, Winners};
 use crate::condition::Extreme;
 use crate::cpu::{BLOCK, Reader, STRETCH, spans};
+use crate::dtype::DType;
 use crate::element::{Element, raw_at, set_raw_at};
 use crate::order;
 use crate::simd::Vector;
@@ -97,9 +98,16 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
         let better = |best: T, &value: &T| if (MAX && value > best) || (!MAX && value < best) { value } else { best };
         return (lane.iter().fold(worst, better), T::FLOAT);
     }
-    let better = inlined!(|best: Vector, next: Vector| if MAX { best.max::<T>(next) } else { best.min::<T>(next) });
-    let last = Vector::load(lane, lane.len() - T::LANES);
-    let start = Vector::splat(worst);
+    // Only signed 64-bit lanes have a comparison, so unsigned ones go through with their top bits flipped.
+    let flip = Vector::splat(if T::DTYPE == DType::Uint64 { 1u64 << 63 } else { 0 });
+    let load = inlined!(|vector: &[u8; 16]| Vector::load(vector, 0) ^ flip);
+    let better = inlined!(|best: Vector, next: Vector| match (T::DTYPE, MAX) {
+        (DType::Uint64, true) => best.max::<i64>(next),
+        (DType::Uint64, false) => best.min::<i64>(next),
+        (_, true) => best.max::<T>(next),
+        (_, false) => best.min::<T>(next),
+    });
+    let (last, start) = (Vector::load(lane, lane.len() - T::LANES) ^ flip, Vector::splat(worst) ^ flip);
     let (mut best, mut sum) = ([start, start, start, start], last);
     // Four streams, for the reason that `interleaved` gives.
     let vectors = cast_slice::<T, u8>(lane).as_chunks::<16>().0;
@@ -110,16 +118,16 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     for index in 0..quarter {
         let mut next = [last, last, last, last];
         unroll!(part in 0..4 => {
-            next[part] = Vector::load(&streams[part][index], 0);
+            next[part] = load(&streams[part][index]);
             best[part] = better(best[part], next[part]);
         });
         sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
     }
     let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
     for vector in rest {
-        (best, sum) = (better(best, Vector::load(vector, 0)), sum.add::<T>(Vector::load(vector, 0)));
+        (best, sum) = (better(best, load(vector)), sum.add::<T>(load(vector)));
     }
-    (best.fold::<T>(better).first(), T::FLOAT && sum.is_nan::<T>().any())
+    ((best.fold::<T>(better) ^ flip).first(), T::FLOAT && sum.is_nan::<T>().any())
 }
 
 #[inline(never)]
