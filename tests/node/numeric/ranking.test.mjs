@@ -1,7 +1,7 @@
 // Selecting by index and ranking: inputs that are easy to get wrong, and lanes longer than the oracle's.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { arange, nms, ravelIndex, scope, tensor, unravelIndex, zeros } from 'ndsift';
+import { arange, nms, ravelIndex, scope, stack, tensor, unravelIndex, zeros } from 'ndsift';
 import { refuses, seeded } from './support.mjs';
 
 test('argsort places infinities and NaN, and is stable in both directions', () => {
@@ -100,6 +100,8 @@ test('rows longer than a block are taken, put and added whole', () => {
       .astype(dtype);
     const taken = x.take([2, 0], { axis: 0 });
     assert.ok(taken.equals(x.view('::-2')));
+    const rows = [1, 2, 0, 0, 2];
+    assert.ok(x.take(rows, { axis: 0 }).equals(stack(rows.map((row) => x.view(row)))));
     const target = zeros(x.shape, { dtype }).put([0, 2], taken, { axis: 0 }).scatterAdd([1, 1], taken, { axis: 0 });
     assert.ok(target.view('::2').equals(taken));
     assert.ok(target.view(1).equals(x.view(2).add(x.view(0))));
