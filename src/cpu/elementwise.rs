@@ -15,6 +15,8 @@ pub type Group = [u8; 64];
 /// A kernel with one operand is given it twice.
 pub type Kernel = fn(&[Group], &[Group], &mut [Group]);
 
+type KernelClosure<'a> = &'a dyn Fn(&[Group], &[Group], &mut [Group]);
+
 /// A kernel and its second operand.
 pub struct Step<'a> {
     pub kernel: Kernel,
@@ -29,7 +31,7 @@ impl Step<'_> {
 }
 
 /// Runs a kernel over slices of one length, with a padded copy for what is left after the whole groups.
-pub fn in_groups(first: &[u8], second: &[u8], target: &mut [u8], kernel: &dyn Fn(&[Group], &[Group], &mut [Group])) {
+pub fn in_groups(first: &[u8], second: &[u8], target: &mut [u8], kernel: KernelClosure) {
     let ((first, first_rest), (second, second_rest)) = (first.as_chunks(), second.as_chunks());
     let (target, target_rest) = target.as_chunks_mut();
     kernel(first, second, target);

@@ -11,7 +11,7 @@ const TOGETHER: usize = 128;
 
 /// For each value, how many elements come before it in one sorted row of the same dtype. NaN is the largest.
 pub fn search_sorted(sorted: &[u8], row: &Patch, values: &mut Reader, side: Side, found: &mut [i32]) {
-    let kernel: fn(&[u8], &Patch, usize, &[u8], Side, &mut [i32]) = with_element!(values.dtype(), T => halve::<T>);
+    let kernel = with_element!(values.dtype(), T => halve::<T>);
     found.fill(0);
     for (start, count) in spans(found.len(), TOGETHER) {
         let (values, mut left) = (values.read(start, count), row.columns);

@@ -31,7 +31,8 @@ pub fn sum_lanes(reader: &mut Reader, length: usize, skip_nan: bool, sums: &mut 
 /// As [`sum_lanes`], for a reader of floats or of 64-bit integers that gives rows of one element from every lane.
 pub fn sum_rows(reader: &mut Reader, skip_nan: bool, sums: &mut [u64]) -> Result<()> {
     let (dtype, size, lanes) = (reader.dtype(), reader.size(), sums.len());
-    let (add, add_partial): (fn(&[u8], &mut [u64]), fn(&[u8], &mut [u64])) = match (dtype.is_float(), skip_nan) {
+    type AddRow = fn(&[u8], &mut [u64]);
+    let (add, add_partial): (AddRow, AddRow) = match (dtype.is_float(), skip_nan) {
         (true, false) => (with_float!(dtype, T => add_row::<T, f64, false>), add_row::<f64, f64, false>),
         (true, true) => (with_float!(dtype, T => add_row::<T, f64, true>), add_row::<f64, f64, false>),
         (false, _) => (add_row::<u64, u64, false>, add_row::<u64, u64, false>),
@@ -72,6 +73,7 @@ fn float_lanes<T: Element, const SKIP_NAN: bool>(block: &[u8], length: usize, _s
         let (quarters, rest) = ([0, quarter, 2 * quarter, 3 * quarter], &lane[32 * quarter..]);
         let stream = inlined!(|part: usize| &groups[quarters[part]..][..quarter]);
         let (streams, mut parts) = ([stream(0), stream(1), stream(2), stream(3)], Vector::zeros());
+        #[allow(clippy::needless_range_loop, reason = "it indexes each of the four streams")]
         for at in 0..quarter {
             unroll!(part in 0..4 => {
                 let pair = inlined!(|pair: usize| load_pair::<T, SKIP_NAN>(&streams[part][at], 2 * pair));
