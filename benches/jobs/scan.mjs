@@ -28,7 +28,8 @@ function compare(name, length, targets) {
         return () => tf.greater(x, half);
       }),
     },
-    loop: ({ x }) => loops.greater(x, 0.5),
+    // Bound, since V8's middle tier would inline it into an arrow function and run it ten times slower there.
+    loop: prepared(({ x }) => loops.greater.bind(undefined, x, 0.5)),
   };
 }
 
