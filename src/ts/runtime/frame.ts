@@ -118,20 +118,27 @@ function write(call: string, value: unknown): void {
     heap[cursor + 2] = scratch[1];
     cursor += 3;
   } else if (value === undefined) heap[cursor++] = ABSENT;
-  else if (Handle.is(value)) {
-    const id = Handle.storageOf(call, value).pin(call);
-    const words = Handle.wordsOf(value);
-    heap = heapWords();
-    heap[cursor++] = Handle.tagOf(value);
-    heap[cursor++] = id;
-    heap[cursor++] = words.length;
-    for (let index = 0; index < words.length; index++) heap[cursor++] = words[index];
-  } else if (typeof value === 'boolean') heap[cursor++] = value ? TRUE : FALSE;
+  else if (Handle.is(value)) writeHandle(call, value);
+  else if (typeof value === 'boolean') heap[cursor++] = value ? TRUE : FALSE;
   else if (Array.isArray(value)) {
     heap[cursor++] = LIST;
     heap[cursor++] = value.length;
     for (const item of value) write(call, item);
   } else writeRare(call, value as null | bigint | string | HostData | Other);
+}
+
+// Here and in `readHandle`, local copies of the heap and the cursor stay in registers through the loop.
+function writeHandle(call: string, handle: Handle): void {
+  const id = Handle.storageOf(call, handle).pin(call);
+  const words = Handle.wordsOf(handle);
+  const target = heapWords();
+  const at = cursor + 3;
+  target[at - 3] = Handle.tagOf(handle);
+  target[at - 2] = id;
+  target[at - 1] = words.length;
+  for (let index = 0; index < words.length; index++) target[at + index] = words[index];
+  heap = target;
+  cursor = at + words.length;
 }
 
 function writeRare(call: string, value: null | bigint | string | HostData | Other): void {
@@ -173,18 +180,23 @@ export function readReply(call: string, reply: number): unknown {
 
 function read(call: string): unknown {
   const tag = heap[cursor++];
-  if (tag >= DENSE) {
-    const id = heap[cursor++];
-    const words = new Array<number>(heap[cursor++]);
-    for (let index = 0; index < words.length; index++) words[index] = heap[cursor++];
-    // The last word of a device handle says whether it is on a GPU.
-    const onGpu = tag >= DEVICE && words[words.length - 1] !== 0;
-    return new classes[tag](Storage.of(id, !onGpu && (tag === SPARSE || tag === DEVICE_SPARSE), onGpu), tag, words);
-  }
+  if (tag >= DENSE) return readHandle(tag);
   if (tag !== NUMBER) return readRare(call, tag);
   scratch[0] = heap[cursor++];
   scratch[1] = heap[cursor++];
   return scratchNumber[0];
+}
+
+function readHandle(tag: number): Handle {
+  const source = heap;
+  const at = cursor + 2;
+  const words = new Array<number>(source[at - 1]);
+  for (let index = 0; index < words.length; index++) words[index] = source[at + index];
+  cursor = at + words.length;
+  // The last word of a device handle says whether it is on a GPU.
+  const onGpu = tag >= DEVICE && words[words.length - 1] !== 0;
+  const storage = Storage.of(source[at - 2], !onGpu && (tag === SPARSE || tag === DEVICE_SPARSE), onGpu);
+  return new classes[tag](storage, tag, words);
 }
 
 function readRare(call: string, tag: number): unknown {
