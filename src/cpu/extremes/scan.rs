@@ -114,13 +114,10 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     let quarter = vectors.len() / 4;
     let (streamed, rest) = vectors.split_at(4 * quarter);
     let (front, back) = streamed.split_at(2 * quarter);
-    let streams = [&front[..quarter], &front[quarter..], &back[..quarter], &back[quarter..]];
-    for index in 0..quarter {
-        let mut next = [last, last, last, last];
-        unroll!(part in 0..4 => {
-            next[part] = load(&streams[part][index]);
-            best[part] = better(best[part], next[part]);
-        });
+    let ((first, second), (third, fourth)) = (front.split_at(quarter), back.split_at(quarter));
+    for (((a, b), c), d) in first.iter().zip(second).zip(third).zip(fourth) {
+        let next = [load(a), load(b), load(c), load(d)];
+        unroll!(part in 0..4 => best[part] = better(best[part], next[part]));
         sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
     }
     let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
