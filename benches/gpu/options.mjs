@@ -9,7 +9,8 @@ const HELP = `Usage: npm run bench:gpu -- [JOB]... [options]
   --markdown       print Markdown tables
   --browser        run in Chromium, and not in Node
   --check          run the device tests and the comparison with NumPy on the adapter, and time nothing
-  --bundle FILE    only write the Node part as one file, which needs just the package webgpu and takes these options
+  --bundle FILE    only write the Node part as one file, which needs just the package webgpu and takes these options.
+                   With --check, the file holds NumPy's answers too
 
 Jobs: ${JOBS.map(({ name }) => name).join(' ')}`;
 

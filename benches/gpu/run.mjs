@@ -1,5 +1,4 @@
 // The GPU benchmark's command line: `npm run bench:gpu -- --help`.
-import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { buildSync } from 'esbuild';
 import { attempt, main, report } from '../../pkg-config/commands.mjs';
@@ -18,11 +17,15 @@ const RIVALS = `async () => {
   return { 'jax-js': await import('@jax-js/jax'), tfjs };
 }`;
 
-/** The oracle's cases for the bundle, which has no Python. */
+/** Longer cases are few, but would make the bundle ten times the size. */
+const LONGEST_CASE = 12_000;
+
+/** The cases of the comparison with NumPy, each as JSON, since the bundle has no Python. */
 async function numPyCases() {
-  const cases = join(root, 'tests/oracle/cases.mjs');
-  const { FAMILIES, familyFile } = await import(cases);
-  return FAMILIES.map((/** @type {string} */ family) => readFileSync(join(root, familyFile(family)), 'utf8'));
+  const { FAMILIES, loadFamily } = await import(join(root, 'tests/oracle/cases.mjs'));
+  /** @type {unknown[]} */
+  const cases = FAMILIES.flatMap((/** @type {string} */ family) => loadFamily(family));
+  return cases.map((each) => JSON.stringify(each)).filter((text) => text.length <= LONGEST_CASE);
 }
 
 /**
@@ -53,14 +56,14 @@ function bundle(entry, platform, outfile) {
 
 /** @param {string} outfile */
 async function bundleForNode(outfile) {
-  const families = options.check || options.bundle ? await numPyCases() : [];
+  const cases = options.check ? await numPyCases() : [];
   const entry = `
     import * as webgpu from 'webgpu';
     import { agreeWithNumPy, namesAt, runTest } from '../../tests/device/suite.mjs';
     import { runInNode } from '../gpu/in-node.mjs';
-    const families = ${JSON.stringify(families)};
+    const cases = ${JSON.stringify(cases)};
     const compareWithNumPy = async () =>
-      \`(\${await agreeWithNumPy(families.flatMap((text) => JSON.parse(text)), 'webgpu')} cases)\`;
+      \`(\${await agreeWithNumPy(cases.map((text) => JSON.parse(text)), 'webgpu')} cases)\`;
     await runInNode(webgpu, loadRivals, { namesAt, runTest, compareWithNumPy });`;
   return bundle(entry, 'node', outfile);
 }
