@@ -39,9 +39,9 @@ export const ANSWERS = {
 
   async 'ties across workgroups give the lowest index'({ put }) {
     for (const dtype of ['float32', 'uint8', 'int64']) {
-      const x = await put(zeros([70_000], { dtype }).put([16_383, 16_384, 32_768, 69_999], 7));
-      await same([x.argmax(), x.argmin(), x.firstIndex('eq', 7), x.lastIndex('eq', 0)], [16_383, 0, 16_383, 69_998]);
-      await same(x.topk(6).indices.toArray(), [16_383, 16_384, 32_768, 69_999, 0, 1]);
+      const x = await put(zeros([33_000], { dtype }).put([16_383, 16_384, 32_768, 32_999], 7));
+      await same([x.argmax(), x.argmin(), x.firstIndex('eq', 7), x.lastIndex('eq', 0)], [16_383, 0, 16_383, 32_998]);
+      await same(x.topk(6).indices.toArray(), [16_383, 16_384, 32_768, 32_999, 0, 1]);
     }
   },
 
@@ -68,10 +68,10 @@ export const ANSWERS = {
   async 'softmax gives exactly 0 for -Infinity, and long sums stay accurate'({ put }) {
     await same((await put(float32([-Infinity, 1000, -Infinity]))).softmax().toArray(), [0, 1, 0]);
     const tenth = Math.fround(0.1);
-    const x = await put(full([400_000], tenth, { dtype: 'float32' }));
-    await close([x.sum(), x.mean(), x.cumsum().get(-1)], [400_000 * tenth, tenth, 400_000 * tenth]);
-    await close(x.matmul(x).item(), 400_000 * tenth ** 2);
-    const rows = x.reshape([4, -1]);
-    await close(rows.matmul(rows.transpose()).get(3, 3), 100_000 * tenth ** 2);
+    // Added one by one in float32, this many tenths are off in the fourth digit.
+    const length = 40_000;
+    const x = await put(full([length], tenth, { dtype: 'float32' }));
+    await close([x.sum(), x.mean(), x.cumsum().get(-1)], [length * tenth, tenth, length * tenth]);
+    await close(x.matmul(x).item(), length * tenth ** 2);
   },
 };

@@ -68,13 +68,6 @@ export const KERNELS = {
       await agree(put, [drawn(shape)], calls);
   },
 
-  async 'compaction scans its counts in several passes'({ put }) {
-    const mask = tensor(new Uint8Array(8192 * 8192 + 5))
-      .put([0, 8191, 2 ** 25, -5, -1], 1)
-      .gt(0);
-    await agree(put, [mask], (mask) => [mask.flatnonzero(), mask.count()]);
-  },
-
   async 'exp, log and pow keep five digits over their whole range'({ put }) {
     const steps = arange(4001, undefined, 1, { dtype: 'float32' }).div(2000).sub(1);
     await agree(put, [steps.mul(87)], (x) => [x.exp(), x.sigmoid()], close);

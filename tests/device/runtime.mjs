@@ -58,14 +58,19 @@ export const RUNTIME = {
     await same(spy.destroyed, 4);
   },
 
-  async 'a tensor past 128 MiB works, in more than 65,535 workgroups'() {
+  async 'a tensor past 128 MiB works'() {
     const length = 2 ** 25 + 1000;
     const host = zeros([length], { dtype: 'float32' }).put([5, length - 2], [1, 2]);
     const x = await host.to('webgpu');
-    await same([x.argmax(), x.chooseIndexed('gt', 0)], [length - 2, host.chooseIndexed('gt', 0)]);
-    const copy = x.view('1:', null).transpose().view(0, '::-1').astype('float32');
-    await same([copy.get(1), copy.get(-5), copy.get(-1)], [2, 1, 0]);
-    for (const each of [host, x, copy]) each.dispose();
+    await same([x.argmax(), x.view('-9:').choose('gt', 0)], [length - 2, float32([2])]);
+    for (const each of [host, x]) each.dispose();
+  },
+
+  async 'a dispatch may have more than 65,535 workgroups'() {
+    const length = 65_535 * 256 + 1000;
+    const copy = (await arange(7, 8).to('webgpu')).broadcastTo([length]).astype('int32');
+    await same((await copy.toTensor()).countWhere('eq', 7), length);
+    copy.dispose();
   },
 
   async 'an adapter that lacks the newest limit names gives a device'({ gpu }) {
