@@ -15,6 +15,8 @@ use crate::scalar::Scalar;
 const PRODUCT_TILE: usize = 64;
 /// With fewer rows or columns than this, most of a tile would be wasted.
 const THIN_PRODUCT: usize = 4;
+/// With no more results than this, one workgroup would walk the whole inner axis alone.
+const SMALL_PRODUCT: usize = 256;
 
 /// A function of one element of each of two operands.
 #[derive(Clone, Copy)]
@@ -65,7 +67,8 @@ impl Array {
     /// Of `rows` x `inner` elements with `inner` x `columns`, each a matrix or a vector. `shape` is the result's.
     pub fn matmul(&self, other: &Array, [rows, inner, columns]: [usize; 3], shape: &[usize]) -> Result<Array> {
         let products = [rows, columns, inner];
-        if rows.min(columns) < THIN_PRODUCT && shape::element_count(&products).is_ok() {
+        let few_tiles = rows.min(columns) < THIN_PRODUCT || rows.saturating_mul(columns) <= SMALL_PRODUCT;
+        if few_tiles && shape::element_count(&products).is_ok() {
             let stride = |array: &Array, axis: usize| array.layout.strides()[axis.min(array.rank() - 1)];
             let spread = |array: &Array, strides: [isize; 3]| {
                 array.with_layout(Layout::from_fn(3, array.layout.offset(), &|axis| (products[axis], strides[axis])))

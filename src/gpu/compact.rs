@@ -39,7 +39,7 @@ impl Compaction {
 
     /// The kept elements of an array of the mask's shape.
     pub fn values(&self, source: &Array, count: usize) -> Result<Array> {
-        if !source.is_plain() {
+        if !source.is_plain() || source.is_narrow() {
             return source.take_flat(&self.positions(count)?);
         }
         let values = source.beside(source.dtype, &[count])?;
@@ -49,7 +49,7 @@ impl Compaction {
 
     /// The values and the positions, in one pass where that can be.
     pub fn indexed_values(&self, source: &Array, count: usize) -> Result<(Array, Array)> {
-        if !source.is_plain() {
+        if !source.is_plain() || source.is_narrow() {
             let positions = self.positions(count)?;
             return Ok((source.take_flat(&positions)?, positions));
         }

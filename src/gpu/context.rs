@@ -76,12 +76,15 @@ impl Context {
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let bind_group_layouts = &[Some(&bindings)];
         let pool = Pool::new(limit);
+        let placeholders = [(); 3].map(|_| pool.block(16, false));
+        // Made now, since one that came out invalid along with a batch would spoil every later one.
+        placeholders.iter().for_each(|block| _ = block.buffer(&device));
         let raw = device.as_webgpu().map_or(JsValue::UNDEFINED, JsValue::from);
         Rc::new(Context {
             layout: device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() }),
             uniforms: create_buffer(&device, (UNIFORM_BYTES + JOB_BYTES) as u64, wgpu::BufferUsages::UNIFORM),
-            placeholders: [(); 3].map(|_| pool.block(16, false)),
+            placeholders,
             health: Health::new(raw.unchecked_into()),
             pipelines: [const { OnceCell::new() }; Kernel::COUNT],
             bind_groups: RefCell::default(),

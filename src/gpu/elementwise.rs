@@ -67,7 +67,8 @@ impl Array {
 
     pub fn in_range(&self, test: &RangeTest) -> Result<Array> {
         if self.is_plain() {
-            return Job::new(Kernel::TestPlain, &[self], &[]).testing(Some(test)).map(DType::Bool, self.shape());
+            let kernel = if self.is_narrow() { Kernel::TestNarrow } else { Kernel::TestPlain };
+            return Job::new(kernel, &[self], &[]).testing(Some(test)).map(DType::Bool, self.shape());
         }
         if self.dtype == DType::Bool {
             return self.combine(self, u32::from(test.passes(0)) | u32::from(test.passes(1)) << 3);

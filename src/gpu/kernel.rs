@@ -47,6 +47,9 @@ static COMMON: &str = shader!("common");
 static PACK: &str = shader!("pack");
 static FOLD: &str = shader!("fold");
 static TEAM: &str = shader!("team");
+static QUADS: &str = shader!("quads");
+static WIDE: &str = "const NARROW=false;";
+static NARROW: &str = "const NARROW=true;";
 static WORDS: &str = shader!("words");
 static REDUCE: &str = shader!("reduce");
 static RADIX: &str = shader!("radix");
@@ -74,19 +77,23 @@ kernels! {
     Gather: [PACK, shader!("gather")] "main",
     Digits: [PACK, shader!("digits")] "main",
     Arithmetic: [PACK, shader!("arithmetic")] "main",
-    TestPlain: [WORDS] "test",
-    Logic: [WORDS] "logic",
+    TestPlain: [QUADS, WORDS, WIDE] "test",
+    TestNarrow: [QUADS, WORDS, NARROW] "test",
+    Logic: [QUADS, WORDS, WIDE] "logic",
     Fault: [shader!("fault")] "main",
-    Reduce: [FOLD, REDUCE, "const VARIANT=0u;"] "main",
-    BestPlain: [FOLD, REDUCE, "const VARIANT=1u+BEST;"] "main",
-    FindPlain: [FOLD, REDUCE, "const VARIANT=1u+FIND;"] "main",
-    CountPlain: [FOLD, REDUCE, "const VARIANT=1u+COUNT;"] "main",
-    SumPlain: [FOLD, REDUCE, "const VARIANT=1u+SUM;"] "main",
+    Reduce: [QUADS, FOLD, REDUCE, WIDE, "const VARIANT=0u;"] "main",
+    BestPlain: [QUADS, FOLD, REDUCE, WIDE, "const VARIANT=1u+BEST;"] "main",
+    FindPlain: [QUADS, FOLD, REDUCE, WIDE, "const VARIANT=1u+FIND;"] "main",
+    CountPlain: [QUADS, FOLD, REDUCE, WIDE, "const VARIANT=1u+COUNT;"] "main",
+    SumPlain: [QUADS, FOLD, REDUCE, WIDE, "const VARIANT=1u+SUM;"] "main",
+    BestNarrow: [QUADS, FOLD, REDUCE, NARROW, "const VARIANT=1u+BEST;"] "main",
+    FindNarrow: [QUADS, FOLD, REDUCE, NARROW, "const VARIANT=1u+FIND;"] "main",
+    CountNarrow: [QUADS, FOLD, REDUCE, NARROW, "const VARIANT=1u+COUNT;"] "main",
     Scan: [TEAM, shader!("scan")] "main",
     Compact: [TEAM, shader!("compact")] "main",
     Tally: [RADIX] "tally",
     Scatter: [RADIX] "scatter",
-    Narrow: [RADIX] "narrow",
+    Tighten: [RADIX] "tighten",
     Rank: [RADIX] "rank",
     BuildTree: [FOLD, SEGMENTS] "build",
     QueryTree: [FOLD, SEGMENTS] "query",

@@ -94,9 +94,13 @@ impl Array {
         Array::blank(self.context(), dtype, shape)
     }
 
-    /// Whether a kernel can load it 16 bytes at a time: 32-bit elements, side by side from a multiple of four.
+    /// Whether a kernel can load four elements at a time: of 8 to 32 bits, side by side from a multiple of four.
     fn is_plain(&self) -> bool {
-        self.dtype.width() == 4 && self.is_packed_from(4)
+        self.dtype != DType::Bool && self.dtype.width() <= 4 && self.is_packed_from(4)
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.dtype.width() < 4
     }
 
     /// Whether the elements lie side by side in a buffer, from a multiple of `step`.

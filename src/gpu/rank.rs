@@ -130,9 +130,9 @@ fn select(first: Pass, unsorted: &Array) -> Result<Array> {
     let (mut settled, mut bounds) = (0, first.source.clone());
     for shift in (0..8 * first.source.dtype.width()).step_by(8).rev() {
         let pass = Pass { mode: Mode::Select, shift, settled: (settled, &bounds), ..first };
-        let narrowed = bounds.beside(DType::Uint32, &[pass.lanes(), 4])?;
-        pass.run(Kernel::Narrow, [unsorted, &pass.counts()?], [Some(&narrowed), None], pass.lanes().div_ceil(THREADS))?;
-        (settled, bounds) = (settled | 0xff << shift, narrowed);
+        let tighter = bounds.beside(DType::Uint32, &[pass.lanes(), 4])?;
+        pass.run(Kernel::Tighten, [unsorted, &pass.counts()?], [Some(&tighter), None], pass.lanes().div_ceil(THREADS))?;
+        (settled, bounds) = (settled | 0xff << shift, tighter);
     }
     Pass { mode: Mode::Partition, settled: (settled, &bounds), ..first }.scatter(unsorted, None)
 }

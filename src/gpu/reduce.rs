@@ -56,11 +56,11 @@ impl Fold<'_> {
         if let Fold::Sum(_) | Fold::Dot(_) = self { DType::Float32 } else { DType::Int32 }
     }
 
-    fn plain_kernel(&self) -> Option<Kernel> {
+    fn plain_kernel(&self, narrow: bool) -> Option<Kernel> {
         match self {
-            Fold::Best(..) => Some(Kernel::BestPlain),
-            Fold::Find(..) => Some(Kernel::FindPlain),
-            Fold::Count(_) => Some(Kernel::CountPlain),
+            Fold::Best(..) => Some(if narrow { Kernel::BestNarrow } else { Kernel::BestPlain }),
+            Fold::Find(..) => Some(if narrow { Kernel::FindNarrow } else { Kernel::FindPlain }),
+            Fold::Count(_) => Some(if narrow { Kernel::CountNarrow } else { Kernel::CountPlain }),
             Fold::Sum(_) => Some(Kernel::SumPlain),
             Fold::CountBits(_) | Fold::Dot(_) => None,
         }
@@ -105,7 +105,7 @@ impl Array {
         let (mut source, mut length, mut resumes) = (self.clone(), if lanes == 0 { 0 } else { length }, false);
         loop {
             let aligned = !resumes && source.is_plain() && (lanes == 1 || length.is_multiple_of(4));
-            let plain = fold.plain_kernel().filter(|_| aligned);
+            let plain = fold.plain_kernel(self.is_narrow()).filter(|_| aligned);
             let per_load = if plain.is_some() { 4 } else { 1 };
             let team = if across && !resumes { 1 } else { team_for(length / (FEWEST_LOADS * per_load)) };
             let span = team * ELEMENTS_A_THREAD;

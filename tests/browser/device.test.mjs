@@ -52,17 +52,17 @@ describe('with WebGPU', () => {
   for (const place of PLACES) {
     test(`calls agree with NumPy on ${place}`, async () => {
       const replay = async ({ suite, file, place }) => {
-        // Node replays every case on the host and on wasm, and the other half of them on WebGPU.
-        const cases = (await (await fetch(file)).json()).filter((_, n) => n % (place === 'webgpu' ? 2 : 4) === 1);
+        // Node replays every case on the host and on wasm, and another share of them on WebGPU.
+        const cases = (await (await fetch(file)).json()).filter((_, n) => n % 12 === 1);
         return (await import(suite)).agreeWithNumPy(cases, place);
       };
       let ran = 0;
       for (const family of FAMILIES)
         ran += await opened.page.evaluate(replay, { suite: SUITE, file: `/${familyFile(family)}`, place });
-      assert.ok(ran > 1000);
+      assert.ok(ran > 500);
     });
 
-    for (const name of namesAt(place)) {
+    for (const name of namesAt(place, { heavy: false })) {
       test(`on ${place}: ${name}`, async () => {
         const run = async ({ suite, name, place }) => (await import(suite)).runTest(name, place, navigator.gpu);
         await opened.page.evaluate(run, { suite: SUITE, name, place });

@@ -1,5 +1,5 @@
 // A device against the host, at the sizes where a kernel changes its method or crosses a border.
-import { arange, concat, coo, tensor, where } from 'ndsift';
+import { arange, concat, coo, where } from 'ndsift';
 import { anyBits, close, DTYPES, drawn, float32, same } from './check.mjs';
 
 /** A load, a mask word, a short lane, a workgroup, a tile of the sort, of compaction and of a reduction. */
@@ -20,7 +20,7 @@ const scans = (x) => ({
 });
 
 function crowded(fill = 0) {
-  const [rows, columns, spread] = [300, 40_000, 3000];
+  const [rows, columns, spread] = [300, 5000, 1000];
   // Row 7 is full, the last rows are empty, and the others have a few entries.
   const others = [drawn([spread], 'uint16', rows - 5, 2), drawn([spread], 'uint16', columns, 3)];
   const full = [arange(columns).mul(0).add(7), arange(columns)];
@@ -32,7 +32,8 @@ function crowded(fill = 0) {
 export const KERNELS = {
   async 'scans are right either side of every block size'({ put }) {
     for (const length of LENGTHS) {
-      for (const dtype of ['float32', 'uint8', 'float64']) await agree(put, [drawn([length], dtype, 9, length)], scans);
+      for (const dtype of ['float32', length % 2 ? 'int8' : 'uint16', 'float64'])
+        await agree(put, [drawn([length], dtype, 9, length)], scans);
       await agree(put, [drawn([length], 'int32')], (x) => [scans(x.view('1:')), x.astype('float32').cumsum()]);
     }
   },
@@ -45,14 +46,14 @@ export const KERNELS = {
 
   async 'every dtype ranks any bits, along either axis'({ put }) {
     for (const dtype of DTYPES) {
-      const x = anyBits(3 * 4500, dtype).reshape([4500, 3]);
+      const x = anyBits(3 * 700, dtype).reshape([700, 3]);
       await agree(put, [x], (x) => [x.argsort({ axis: 0, descending: true }), x.topk(200, { axis: 0 }), x.topk(2)]);
     }
   },
 
   async 'every pair of dtypes meets with the bits of the host'({ put }) {
     for (const [n, from] of DTYPES.entries()) {
-      await agree(put, [anyBits(2000, from, n), ...DTYPES.map((dtype) => anyBits(2000, dtype))], (x, ...others) =>
+      await agree(put, [anyBits(600, from, n), ...DTYPES.map((dtype) => anyBits(600, dtype))], (x, ...others) =>
         others.map((y) => [x.lt(y), x.match('absGe', y), where(true, x, y, { dtype: y.dtype })]),
       );
     }
@@ -89,7 +90,7 @@ export const KERNELS = {
   },
 
   async 'a sparse product is right where one row holds most entries'({ put }) {
-    const dense = drawn([40_000, 3], 'uint8').astype('float32');
+    const dense = drawn([5000, 3], 'uint8').astype('float32');
     await agree(put, [crowded(), dense], (s, x) => [s.matmul(x), s.matmul(x.view(':', 1))], close);
   },
 

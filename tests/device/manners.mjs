@@ -94,6 +94,13 @@ export const MANNERS = {
     await Promise.all(others);
   },
 
+  async 'a scope may return a read'({ put }) {
+    const x = await put(arange(5));
+    const reads = [scope(() => x.gt(1).count()), scope(() => x.gt(3).toArray()), scope(() => x.sort().choose('gt', 3))];
+    await same(reads, [3, [false, false, false, false, true], arange(4, 5)]);
+    throws(() => scope(() => Promise.resolve(x)), 'ARGUMENT');
+  },
+
   async 'a long chain of queued calls keeps its order'({ put }) {
     let x = await put(float32([0, 1]));
     for (let step = 0; step < 700; step++) {

@@ -15,7 +15,11 @@ const BODIES = {
   webgpu: { ...ANSWERS, ...KERNELS, ...MANNERS, ...RUNTIME },
 };
 
-export const namesAt = (place) => Object.keys(BODIES[place]);
+/** These take a software adapter many seconds and meet nothing of the host, so one host is enough for them. */
+const isHeavy = (name) => name in KERNELS || /128 MiB|65,535 workgroups|1,000 rounds/.test(name);
+
+export const namesAt = (place, { heavy = true } = {}) =>
+  Object.keys(BODIES[place]).filter((name) => heavy || !isHeavy(name));
 
 /** `gpu` is the host's own GPU object, for the tests that wrap it. */
 export async function runTest(name, place, gpu) {

@@ -123,26 +123,3 @@ fn passes(raw: vec2u) -> bool {
   let key = key_of(A, raw);
   return (below(key, job.low) || below(job.high, key)) == (job.outside != 0u);
 }
-
-// The same for four elements of a plain operand A: one of 32-bit elements that lie side by side.
-fn quad_is_nan(raw: vec4u) -> vec4<bool> {
-  return (raw & vec4u(0x7fffffffu)) > vec4u(job.operands[A].infinity.x);
-}
-
-// The key of a NaN is left to the caller.
-fn quad_keys(raw: vec4u) -> vec4u {
-  let bias = select(0u, 0x80000000u, job.operands[A].kind >= SIGNED);
-  let float_sign = select(0u, 0x80000000u, job.operands[A].kind == FLOAT);
-  return select(raw ^ vec4u(bias), vec4u(0u) - raw, (raw & vec4u(float_sign)) != vec4u(0u));
-}
-
-// A bit for each of the four, lowest first.
-fn quad_bits(flags: vec4<bool>) -> u32 {
-  let bits = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), flags);
-  return bits.x | bits.y | bits.z | bits.w;
-}
-
-fn quad_passes(raw: vec4u) -> u32 {
-  let outside = quad_keys(raw) - vec4u(job.low.x) > vec4u(job.high.x - job.low.x);
-  return quad_bits(select(outside == vec4(job.outside != 0u), vec4(job.nan != 0u), quad_is_nan(raw)));
-}

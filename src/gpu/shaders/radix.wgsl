@@ -1,5 +1,5 @@
 // Sorting and selection by the order key of A, a byte at a time, in each lane. A workgroup takes a tile of a lane.
-// `tally` counts each digit in each tile, a scan of those counts is C, and `scatter` or `narrow` acts on it.
+// `tally` counts each digit in each tile, a scan of those counts is C, and `scatter` or `tighten` acts on it.
 
 struct Args {
   flip: vec2u,
@@ -102,7 +102,7 @@ fn scatter(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3
 
 // Adds to each lane's bound the digit of the last element to keep.
 @compute @workgroup_size(THREADS)
-fn narrow(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn tighten(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, @builtin(local_invocation_index) thread: u32) {
   let lane = group_of(id, grid) * THREADS + thread;
   if lane >= job.args.lanes { return; }
   var bound = vec3u(0u, 0u, job.args.kept);

@@ -76,7 +76,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   } else {
     let start = job.operands[A].offset + lane * args.length;
     for (var index = part * args.span + 4u * member; index < end; index += 4u * args.team) {
-      folded = combine(folded, fold_four(quads[(start + index) / 4u], index, end));
+      folded = combine(folded, fold_four(load_quad((start + index) / 4u), index, end));
     }
   }
 

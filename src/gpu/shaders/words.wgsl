@@ -16,7 +16,7 @@ fn test(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u, 
   let last = first + (job.count - 1u) / 4u;
   var bits = 0u;
   for (var quad = 0u; quad < 8u; quad++) {
-    bits |= quad_passes(quads[min(first + 8u * slot + quad, last)]) << (4u * quad);
+    bits |= quad_passes(load_quad(min(first + 8u * slot + quad, last))) << (4u * quad);
   }
   store_word(slot, bits);
 }

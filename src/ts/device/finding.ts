@@ -11,7 +11,7 @@ import { call } from '../runtime/call.js';
 import { operand } from '../runtime/host-data.js';
 import type { Mask, WhereOptions } from '../tensor.js';
 import { DeviceHandle } from './handle.js';
-import { later, reduced } from './later.js';
+import { later, named, reduced } from './later.js';
 import type { DeviceIndices, DeviceMask, DeviceTensor } from './tensor.js';
 import type { DeviceOperand, DeviceReduced } from './types.js';
 
@@ -171,25 +171,27 @@ export abstract class DeviceFinding<D extends DType = DType> extends DeviceHandl
   }
 
   /** The elements that pass a condition, and their flat indices. */
-  async chooseIndexed<C extends Condition>(
+  chooseIndexed<C extends Condition>(
     condition: C,
     ...rest: AfterCondition<C, DeviceOperand>
   ): Promise<{ values: DeviceTensor<D>; indices: DeviceIndices }> {
-    const [values, indices] = await later<[DeviceTensor<D>, DeviceIndices]>('chooseIndexed', () =>
-      withCondition('chooseIndexed', core.choose_indexed, this, condition, rest),
+    return later(
+      'chooseIndexed',
+      () => withCondition('chooseIndexed', core.choose_indexed, this, condition, rest),
+      ([values, indices]: [DeviceTensor<D>, DeviceIndices]) => ({ values, indices }),
     );
-    return { values, indices };
   }
 
   /** The elements that pass a condition, and their coordinates as a tensor for each axis. */
-  async chooseEntries<C extends Condition>(
+  chooseEntries<C extends Condition>(
     condition: C,
     ...rest: AfterCondition<C, DeviceOperand>
   ): Promise<{ values: DeviceTensor<D>; coords: DeviceIndices[] }> {
-    const [values, coords] = await later<[DeviceTensor<D>, DeviceIndices[]]>('chooseEntries', () =>
-      withCondition('chooseEntries', core.choose_entries, this, condition, rest),
+    return later(
+      'chooseEntries',
+      () => withCondition('chooseEntries', core.choose_entries, this, condition, rest),
+      named<DeviceTensor<D>, DeviceIndices[]>,
     );
-    return { values, coords };
   }
 
   /** How many elements pass a condition that takes no operand. */

@@ -3,6 +3,7 @@ import * as core from '#core';
 import { isRecord, type ReduceOptions } from '../options.js';
 import { call } from '../runtime/call.js';
 import { trimWhenIdle } from '../runtime/gpu-pool.js';
+import { outlivingScopes } from '../runtime/scopes.js';
 
 /** Firefox looks for finished work only every 100 ms, or when something is submitted. */
 const NUDGE_MS = 2;
@@ -20,8 +21,8 @@ export function whileWaiting(device: Submitter | undefined): void {
   nudged = /Firefox\//.test(globalThis.navigator?.userAgent ?? '') ? device : undefined;
 }
 
-/** @internal The result of the call that gave this ticket. */
-export async function redeem<R>(name: string, ticket: number): Promise<R> {
+/** The result of the call that gave this ticket. */
+async function redeem<R>(name: string, ticket: number): Promise<R> {
   waiting++;
   if (nudged) nudging ??= setInterval(() => nudged?.queue.submit([]), NUDGE_MS);
   try {
@@ -36,19 +37,25 @@ export async function redeem<R>(name: string, ticket: number): Promise<R> {
   }
 }
 
-/** @internal Starts a call at once, and gives its result or its error as a promise. */
-export async function later<R>(name: string, start: () => number): Promise<R> {
-  return redeem(name, start());
+/** @internal Starts a call at once, and gives its result, as `shape` makes it of the reply, or its error as a promise. */
+export function later<R, Reply = R>(name: string, start: () => number, shape?: (reply: Reply) => R): Promise<R> {
+  const run = async (): Promise<R> => (shape ? shape(await redeem(name, start())) : redeem(name, start()));
+  return outlivingScopes(run());
+}
+
+/** @internal The reply of `chooseEntries`, with its names. */
+export function named<Values, Coords>([values, coords]: [Values, Coords]): { values: Values; coords: Coords } {
+  return { values, coords };
 }
 
 /** @internal A reduction, which waits only where its options ask for a JS value. */
 export function reduced<R>(name: string, options: unknown, start: () => unknown): R {
   try {
     const reply = start();
-    return (typeof reply === 'number' ? redeem(name, reply) : reply) as R;
+    return (typeof reply === 'number' ? later(name, () => reply) : reply) as R;
   } catch (error) {
     const { axis, keepdims }: ReduceOptions = isRecord(options) ? options : {};
     if (axis !== undefined || keepdims) throw error;
-    return Promise.reject(error) as R;
+    return outlivingScopes(Promise.reject(error)) as R;
   }
 }

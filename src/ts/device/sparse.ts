@@ -11,7 +11,7 @@ import type { SparseTensor } from '../sparse/tensor.js';
 import type { SparseChooseOptions, StoredOptions } from '../sparse/types.js';
 import type { Tensor, WhereOptions } from '../tensor.js';
 import { DeviceHandle } from './handle.js';
-import { later, reduced } from './later.js';
+import { later, named, reduced } from './later.js';
 import type { DeviceIndices, DeviceTensor } from './tensor.js';
 import type { DeviceReduced } from './types.js';
 
@@ -89,14 +89,15 @@ export class DeviceSparseTensor<out D extends DType = DType> extends DeviceHandl
   }
 
   /** As `choose`, with the cells' coordinates as a tensor for each axis. */
-  async chooseEntries<C extends Condition>(
+  chooseEntries<C extends Condition>(
     condition: C,
     ...rest: AfterScalarCondition<C>
   ): Promise<{ values: DeviceTensor<D>; coords: DeviceIndices[] }> {
-    const [values, coords] = await later<[DeviceTensor<D>, DeviceIndices[]]>('chooseEntries', () =>
-      choose('chooseEntries', core.sparse_choose_entries, this, condition, rest),
+    return later(
+      'chooseEntries',
+      () => choose('chooseEntries', core.sparse_choose_entries, this, condition, rest),
+      named<DeviceTensor<D>, DeviceIndices[]>,
     );
-    return { values, coords };
   }
 
   /** The largest value, or NaN if there is one. */

@@ -17,7 +17,7 @@ import { DEVICE, registerKind } from '../runtime/frame.js';
 import { checkNestable, nest } from '../runtime/nested.js';
 import type { IndexArray, IndexOperand, Tensor } from '../tensor.js';
 import { DeviceFinding } from './finding.js';
-import { later, redeem, reduced } from './later.js';
+import { later, reduced } from './later.js';
 import type { DeviceSparseTensor } from './sparse.js';
 import type { DeviceOperand, DeviceReduced, GpuBufferCopy } from './types.js';
 
@@ -60,9 +60,12 @@ export class DeviceTensor<out D extends DType = DType> extends DeviceFinding<D> 
   }
 
   /** A copy as nested JS arrays. */
-  async toArray(): Promise<NestedValues<D>> {
-    checkNestable('toArray', this);
-    return nest(this, await redeem('toArray', call('toArray', core.device_elements, this))) as NestedValues<D>;
+  toArray(): Promise<NestedValues<D>> {
+    const start = (): number => {
+      checkNestable('toArray', this);
+      return call('toArray', core.device_elements, this);
+    };
+    return later('toArray', start, (flat: ArrayLike<unknown>) => nest(this, flat) as NestedValues<D>);
   }
 
   /** A copy on the host. */
@@ -78,11 +81,14 @@ export class DeviceTensor<out D extends DType = DType> extends DeviceFinding<D> 
   }
 
   /** A contiguous copy for your own shaders; a mask as bits, lowest first, in 32-bit words. Not on `'wasm'`. */
-  async gpuBuffer(): Promise<GpuBufferCopy> {
-    const ticket = call<number>('gpuBuffer', core.export_buffer, this);
-    const copy = { buffer: core.take_exported(), device: core.take_exported() };
-    await redeem('gpuBuffer', ticket);
-    return copy;
+  gpuBuffer(): Promise<GpuBufferCopy> {
+    let copy: GpuBufferCopy;
+    const start = (): number => {
+      const ticket = call<number>('gpuBuffer', core.export_buffer, this);
+      copy = { buffer: core.take_exported(), device: core.take_exported() };
+      return ticket;
+    };
+    return later('gpuBuffer', start, () => copy);
   }
 
   // Views

@@ -44,6 +44,14 @@ export function unscoped<T>(make: () => T): T {
   }
 }
 
+const reads = new WeakSet<object>();
+
+/** @internal Marks the promise of a read that holds what it needs, so that a scope may return it. */
+export function outlivingScopes<T>(read: Promise<T>): Promise<T> {
+  if (made) reads.add(read);
+  return read;
+}
+
 /** Everything that can be reached through arrays, plain objects, Maps and Sets. */
 function reachableFrom(root: unknown): Set<unknown> {
   const found = new Set([root]);
@@ -73,7 +81,8 @@ export function scope<T>(fn: () => T): T {
   made = [];
   try {
     const result = fn();
-    if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function') refuseAsync();
+    if (typeof (result as PromiseLike<unknown> | undefined)?.then === 'function' && !reads.has(result as object))
+      refuseAsync();
     if (made.length > 0) returned = reachableFrom(result);
     return result;
   } finally {

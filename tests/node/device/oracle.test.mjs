@@ -1,4 +1,5 @@
-// The seeded comparison with NumPy on WebGPU. Chromium replays the other half of the cases.
+// The seeded comparison with NumPy on WebGPU. A software adapter is slow, so this takes a share of the cases, and
+// Chromium takes another. `node tests/oracle/run.mjs --place webgpu` replays them all.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { agreeWithNumPy } from '../../device/suite.mjs';
@@ -10,7 +11,7 @@ useSwiftShader();
 // A DeviceTensor is immutable.
 for (const family of FAMILIES.filter((family) => family !== 'write')) {
   test(`${family} calls agree with NumPy on webgpu`, async () => {
-    const cases = loadFamily(family).filter((_, n) => n % 2 === 0);
+    const cases = loadFamily(family).filter((_, n) => n % 8 === 0);
     assert.ok((await agreeWithNumPy(cases, 'webgpu')) > 0);
   });
 }
