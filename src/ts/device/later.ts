@@ -2,7 +2,7 @@
 import * as core from '#core';
 import { isRecord, type ReduceOptions } from '../options.js';
 import { call } from '../runtime/call.js';
-import { trimWhenIdle } from '../runtime/gpu-pool.js';
+import { reads, trimWhenIdle } from '../runtime/gpu-pool.js';
 import { outlivingScopes } from '../runtime/scopes.js';
 
 /** Firefox looks for finished work only every 100 ms, or when something is submitted. */
@@ -14,7 +14,6 @@ interface Submitter {
 
 let nudged: Submitter | undefined;
 let nudging: ReturnType<typeof setInterval> | undefined;
-let waiting = 0;
 
 /** @internal Names the device that empty submits go to while a read waits, in the one browser that needs them. */
 export function whileWaiting(device: Submitter | undefined): void {
@@ -23,13 +22,13 @@ export function whileWaiting(device: Submitter | undefined): void {
 
 /** The result of the call that gave this ticket. */
 async function redeem<R>(name: string, ticket: number): Promise<R> {
-  waiting++;
+  reads.waiting++;
   if (nudged) nudging ??= setInterval(() => nudged?.queue.submit([]), NUDGE_MS);
   try {
     await core.when_due(ticket);
     return call(name, core.redeem, ticket);
   } finally {
-    if (--waiting === 0 && nudging !== undefined) {
+    if (--reads.waiting === 0 && nudging !== undefined) {
       clearInterval(nudging);
       nudging = undefined;
     }

@@ -3,12 +3,15 @@ import * as core from '#core';
 
 const IDLE_MS = 1000;
 
+/** The reads that are waiting. While there is one, the GPU is not idle. */
+export const reads = { waiting: 0 };
+
 let armed = false;
 let usedSince = false;
 
 function check(): void {
   armed = false;
-  if (usedSince) trimWhenIdle();
+  if (usedSince || reads.waiting > 0) trimWhenIdle();
   else core.trim_gpu();
 }
 
