@@ -169,5 +169,5 @@ pub fn raw_at(bytes: &[u8], width: usize, index: usize) -> u64 {
 
 #[inline]
 pub fn set_raw_at(bytes: &mut [u8], width: usize, index: usize, raw: u64) {
-    with_width!(width, T => bytes[index * T::WIDTH..][..T::WIDTH].copy_from_slice(&raw.to_le_bytes()[..T::WIDTH]))
+    with_width!(width, T => bytes.as_chunks_mut().0[index] = T::from_raw(raw).to_le_bytes())
 }

@@ -2,6 +2,7 @@
 
 use crate::dtype::DType;
 use crate::element::Element;
+use crate::simd::convert_four;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 /// Converts as many elements as the source has.
@@ -29,16 +30,11 @@ pub fn convert_block(from: DType, to: DType, source: &[u8], target: &mut [u8]) {
     }
 }
 
-/// The compiler vectorises the fixed-length inner loop for each pair of dtypes that wasm has instructions for.
 fn convert<T: Element, U: Element>(source: &[u8], target: &mut [u8]) {
     let source: &[T] = cast_slice(source);
     let target = &mut cast_slice_mut::<u8, U>(&mut target[..source.len() * U::WIDTH]);
-    let ((groups, rest), (slots, rest_slots)) = (source.as_chunks::<64>(), target.as_chunks_mut::<64>());
-    for (group, slots) in groups.iter().zip(slots) {
-        for index in 0..64 {
-            slots[index] = group[index].cast();
-        }
-    }
+    let ((fours, rest), (slots, rest_slots)) = (source.as_chunks(), target.as_chunks_mut());
+    fours.iter().zip(slots).for_each(|(four, slots)| convert_four(four, slots));
     rest.iter().zip(rest_slots).for_each(|(value, slot)| *slot = value.cast());
 }
 

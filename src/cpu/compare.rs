@@ -164,20 +164,18 @@ impl Comparison {
 
 /// Writes `|x - y|`, or with no `y`, `|x|`. The target has room for whole vectors.
 pub fn distance(dtype: DType, x: &[u8], y: Option<&[u8]>, target: &mut [u8]) {
-    fn run<T: Element>(x: &[u8], y: Option<&[u8]>, target: &mut [u8]) {
-        let load = |bytes: &[u8], at: usize| {
-            let mut padded = [0; 16];
-            match bytes.get(at..at + 16) {
-                Some(vector) => return Vector::load(vector, 0),
-                None => padded[..bytes.len() - at].copy_from_slice(&bytes[at..]),
-            }
-            Vector::from_bytes(padded)
-        };
-        for at in (0..x.len()).step_by(16) {
-            let (x, y) = (load(x, at), y.map_or(Vector::zero(), |y| load(y, at)));
+    fn vectors<T: Element>(x: &[u8], y: Option<&[u8]>, target: &mut [u8]) {
+        for (index, (x, slot)) in x.as_chunks::<16>().0.iter().zip(target.as_chunks_mut::<16>().0).enumerate() {
+            let (x, y) = (Vector::load(x, 0), y.map_or(Vector::zero(), |y| Vector::load(y, 16 * index)));
             let distance = if T::FLOAT { x.sub::<T>(y).abs::<T>() } else { x.max::<T>(y).sub::<T>(x.min::<T>(y)) };
-            distance.store(target, at);
+            distance.store(slot, 0);
         }
     }
-    with_element!(dtype, T => run::<T>(x, y, target))
+    let kernel: fn(&[u8], Option<&[u8]>, &mut [u8]) = with_element!(dtype, T => vectors::<T>);
+    kernel(x, y, target);
+    let whole = x.len() / 16 * 16;
+    let [mut last_x, mut last_y] = [[0; 16]; 2];
+    copy_run(&x[whole..], &mut last_x);
+    copy_run(y.map_or(&[], |y| &y[whole..]), &mut last_y);
+    kernel(&last_x, Some(&last_y), &mut target[whole..]);
 }

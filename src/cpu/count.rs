@@ -8,6 +8,16 @@ use crate::simd::Vector;
 /// For a mask that is read one whole lane after another.
 pub fn count_lanes(mask: &Reader, length: usize, counts: &mut [i32]) {
     let (words, offset) = mask.bits();
+    if (1..=32).contains(&length) {
+        // Several short lanes come out of each word.
+        for (group, counts) in counts.chunks_mut(64 / length).enumerate() {
+            let mut word = bits::window(words, offset + group * (64 / length) * length);
+            for count in counts {
+                (*count, word) = ((word & bits::lowest(length)).count_ones() as i32, word >> length);
+            }
+        }
+        return;
+    }
     for (lane, count) in counts.iter_mut().enumerate() {
         *count = bits::count_range(words, offset + lane * length, length) as i32;
     }

@@ -8,9 +8,12 @@ pub fn copy_run(source: &[u8], target: &mut [u8]) {
     /// Covers a run of `N` to `2 * N` bytes from both ends.
     #[inline(always)]
     fn ends<const N: usize>(source: &[u8], target: &mut [u8]) {
-        let last = source.len() - N;
-        target[..N].copy_from_slice(&source[..N]);
-        target[last..last + N].copy_from_slice(&source[last..]);
+        if let (Some(from), Some(to)) = (source.first_chunk::<N>(), target.first_chunk_mut()) {
+            *to = *from;
+        }
+        if let (Some(from), Some(to)) = (source.last_chunk::<N>(), target.last_chunk_mut()) {
+            *to = *from;
+        }
     }
     let target = &mut target[..source.len()];
     match source.len() {

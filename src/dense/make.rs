@@ -4,7 +4,7 @@ use super::{Operand, Tensor};
 use crate::buffer::Buffer;
 use crate::cpu::{cast, gather};
 use crate::dtype::DType;
-use crate::element::{Element, set_raw_at};
+use crate::element::Element;
 use crate::error::Result;
 use crate::layout::shape::{self, MAX_LENGTH};
 use crate::scalar::{Scalar, integer_raw};
@@ -109,9 +109,11 @@ impl Tensor {
             Scalar::BigInt(first.saturating_add(step.saturating_mul(count as i128 - 1))).to_raw(dtype)?;
         }
         let (first, step) = (integer_raw(dtype, first), integer_raw(dtype, step));
-        Tensor::build(dtype, &[count], |target| {
-            let value = |index: usize| first.wrapping_add(step.wrapping_mul(index as u64));
-            (0..count).for_each(|index| set_raw_at(target, dtype.width(), index, value(index)));
+        Tensor::build(dtype, &[count], |target: &mut [u8]| {
+            let values = std::iter::successors(Some(first), |value| Some(value.wrapping_add(step)));
+            with_width!(dtype.width(), T => {
+                bytemuck::cast_slice_mut(target).iter_mut().zip(values).for_each(|(slot, raw)| *slot = T::from_raw(raw));
+            });
             Ok(())
         })
     }

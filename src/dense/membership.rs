@@ -7,22 +7,22 @@ use crate::cpu::membership::KeySet;
 use crate::dtype::DType;
 use crate::element::raw_at;
 use crate::error::Result;
-use crate::scalar::Scalar;
 
 /// Up to this many values, a SIMD pass for each beats a lookup for each element.
-const FEW_VALUES: usize = 8;
+const FEW_VALUES: usize = 32;
 
 impl Tensor {
     /// These values as a 1-D tensor, in the dtype in which `isIn` compares them with elements of `dtype`.
     pub fn candidates_for(&self, dtype: DType) -> Result<Tensor> {
         let flat = self.reshape(&[-1])?;
-        if dtype.is_float() || self.dtype.is_float() {
-            return flat.unpacked_as(dtype.promote(self.dtype));
+        // Beside a float, 64-bit integers are rounded to float64, so several of them may equal one value.
+        if dtype.is_integer() && dtype.width() == 8 && self.dtype.is_float() {
+            return flat.unpacked_as(DType::Float64);
         }
-        // Integers compare exactly, so a value that the dtype cannot hold matches nothing.
-        let (least, greatest) = dtype.integer_range();
-        let held = flat.in_range(&RangeTest::between(self.dtype, Scalar::BigInt(least), Scalar::BigInt(greatest)))?;
-        flat.filter(&held, None)?.unpacked_as(dtype.unpacked())
+        // Any other element converts exactly, so a value that its dtype cannot hold matches nothing.
+        let converted = flat.converted(dtype)?;
+        let unchanged = Predicate { condition: Condition::Eq, operand: Operand::Tensor(flat), eps: 0.0 };
+        converted.choose(&unchanged)?.unpacked()
     }
 
     pub fn is_in(&self, values: &Operand) -> Result<Tensor> {

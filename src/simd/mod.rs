@@ -45,6 +45,10 @@ macro_rules! inlined {
     };
 }
 
+mod convert;
+
+pub use convert::convert_four;
+
 impl Vector {
     #[inline(always)]
     pub fn zero() -> Vector {

@@ -6,7 +6,7 @@ use core::arch::wasm32::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 #[derive(Clone, Copy)]
-pub struct Vector(v128);
+pub struct Vector(pub(super) v128);
 
 /// A two-operand method, from the function that does it for each dtype.
 macro_rules! lanewise {

@@ -1,7 +1,9 @@
 use crate::samples::*;
 use ndsift::condition::Condition;
 use ndsift::dense::{Operand, Predicate, select};
+use ndsift::dtype::DType;
 use ndsift::layout::view::{Spec, View};
+use ndsift::scalar::{Scalar, integer_raw};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -40,6 +42,29 @@ fn select_from_two_tensors() {
         let selected = select(&mask, &Operand::Tensor(x.clone()), &Operand::Tensor(y), None).unwrap();
         assert_eq!(raws(&selected), expected, "{}", label(x));
     });
+}
+
+#[test]
+fn converting_to_each_dtype() {
+    let mut random = Random(3);
+    for (&from, &to) in DType::ALL.iter().flat_map(|from| DType::ALL[1..].iter().map(move |to| (from, to))) {
+        for length in [0, 1, 3, 4, 7, 66, 299] {
+            let x = random.tensor(from, &[length]);
+            let expected: Vec<u64> = raws(&x).into_iter().map(|raw| naive_cast(from, to, raw)).collect();
+            assert_eq!(raws(&x.astype(to).unwrap()), expected, "{} to {to}", label(&x));
+        }
+    }
+}
+
+fn naive_cast(from: DType, to: DType, raw: u64) -> u64 {
+    let value = Scalar::from_raw(from, raw);
+    let (least, greatest) = to.integer_range();
+    match (from.is_float(), to) {
+        (false, DType::Float32) => (value.to_integer().unwrap() as f32).to_bits().into(),
+        (_, DType::Float32 | DType::Float64) => value.to_raw(to).unwrap(),
+        (true, _) => integer_raw(to, (value.to_f64() as i128).clamp(least, greatest)),
+        (false, _) => integer_raw(to, value.to_integer().unwrap()),
+    }
 }
 
 #[test]

@@ -1,0 +1,82 @@
+//! `astype`, four elements at a time. It gives what [`Element::cast`] gives.
+
+use crate::element::Element;
+
+#[inline(always)]
+pub fn convert_four<T: Element, U: Element>(source: &[T; 4], target: &mut [U; 4]) {
+    // Wasm has no vector conversion between 64-bit integers and floats.
+    #[cfg(target_arch = "wasm32")]
+    if const { (T::WIDTH < 8 || T::FLOAT) && (U::WIDTH < 8 || U::FLOAT || !T::FLOAT) } {
+        return simd128::convert(source, target);
+    }
+    unroll!(index in 0..4 => target[index] = source[index].cast());
+}
+
+#[cfg(target_arch = "wasm32")]
+mod simd128 {
+    use crate::dtype::DType::*;
+    use crate::element::Element;
+    use crate::simd::Vector;
+    use bytemuck::{bytes_of, pod_read_unaligned};
+    use core::arch::wasm32::*;
+
+    #[inline(always)]
+    pub fn convert<T: Element, U: Element>(source: &[T; 4], target: &mut [U; 4]) {
+        if const { T::WIDTH == 8 } {
+            let half = inlined!(|at| match U::DTYPE {
+                Float32 => f32x4_demote_f64x2_zero(Vector::load(source, at).0),
+                Uint32 => u32x4_trunc_sat_f64x2_zero(Vector::load(source, at).0),
+                _ => i32x4_trunc_sat_f64x2_zero(Vector::load(source, at).0),
+            });
+            return store_narrow::<T, U>(i64x2_shuffle::<0, 2>(half(0), half(2)), target);
+        }
+        let lanes = load_wide(source);
+        if const { U::WIDTH == 8 } {
+            let low_half = inlined!(|lanes| match (T::DTYPE, U::FLOAT) {
+                (Float32, _) => f64x2_promote_low_f32x4(lanes),
+                (Uint32, true) => f64x2_convert_low_u32x4(lanes),
+                (_, true) => f64x2_convert_low_i32x4(lanes),
+                (Uint32, false) => u64x2_extend_low_u32x4(lanes),
+                (_, false) => i64x2_extend_low_i32x4(lanes),
+            });
+            Vector(low_half(lanes)).store(target, 0);
+            return Vector(low_half(Vector(lanes).swap_groups(8).0)).store(target, 2);
+        }
+        let lanes = match (T::DTYPE, U::DTYPE) {
+            (Float32, Float32) => lanes,
+            (Float32, Uint32) => u32x4_trunc_sat_f32x4(lanes),
+            (Float32, _) => i32x4_trunc_sat_f32x4(lanes),
+            (Uint32, Float32) => f32x4_convert_u32x4(lanes),
+            (_, Float32) => f32x4_convert_i32x4(lanes),
+            _ => lanes,
+        };
+        store_narrow::<T, U>(lanes, target);
+    }
+
+    /// Elements of up to 32 bits, as 32-bit lanes.
+    #[inline(always)]
+    fn load_wide<T: Element>(source: &[T; 4]) -> v128 {
+        let bytes = bytes_of(source);
+        match T::DTYPE {
+            Int8 => i32x4_extend_low_i16x8(i16x8_extend_low_i8x16(u32x4_splat(pod_read_unaligned(bytes)))),
+            Uint8 => u32x4_extend_low_u16x8(u16x8_extend_low_u8x16(u32x4_splat(pod_read_unaligned(bytes)))),
+            Int16 => i32x4_extend_low_i16x8(u64x2_splat(pod_read_unaligned(bytes))),
+            Uint16 => u32x4_extend_low_u16x8(u64x2_splat(pod_read_unaligned(bytes))),
+            _ => Vector::load(source, 0).0,
+        }
+    }
+
+    /// 32-bit lanes, as elements of up to 32 bits. Those that came from floats saturate, and the others wrap.
+    #[inline(always)]
+    fn store_narrow<T: Element, U: Element>(mut lanes: v128, target: &mut [U; 4]) {
+        if const { U::WIDTH >= 4 } {
+            return Vector(lanes).store(target, 0);
+        }
+        if T::FLOAT {
+            lanes = i32x4_min(i32x4_max(lanes, i32x4_splat(U::LOWEST.cast())), i32x4_splat(U::HIGHEST.cast()));
+        }
+        let picks: u64 = if U::WIDTH == 1 { 0x0C08_0400 } else { 0x0D0C_0908_0504_0100 };
+        let packed = u64x2_extract_lane::<0>(i8x16_swizzle(lanes, u64x2_splat(picks)));
+        *target = pod_read_unaligned(&packed.to_le_bytes()[..4 * U::WIDTH]);
+    }
+}
