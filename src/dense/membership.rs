@@ -17,19 +17,19 @@ impl Tensor {
         let flat = self.reshape(&[-1])?;
         // Beside a float, 64-bit integers are rounded to float64, so several of them may equal one value.
         if dtype.is_integer() && dtype.width() == 8 && self.dtype.is_float() {
-            return flat.unpacked_as(DType::Float64);
+            return flat.into_dtype(DType::Float64);
         }
         // Any other element converts exactly, so a value that its dtype cannot hold matches nothing.
         let converted = flat.converted(dtype)?;
         let unchanged = Predicate { condition: Condition::Eq, operand: Operand::Tensor(flat), eps: 0.0 };
-        converted.choose(&unchanged)?.unpacked()
+        converted.choose(&unchanged)
     }
 
     pub fn is_in(&self, values: &Operand) -> Result<Tensor> {
         let Some(values) = values.tensor() else {
             return self.matches(&Predicate { condition: Condition::Eq, operand: values.clone(), eps: 0.0 });
         };
-        let values = values.candidates_for(self.dtype)?;
+        let values = values.candidates_for(self.dtype)?.unpacked()?;
         let dtype = values.dtype;
         if (1..=FEW_VALUES).contains(&values.size()) && dtype == self.dtype {
             let equal_to = |index| self.in_range(&RangeTest::new(dtype, Condition::Eq, values.at(index), 0.0));

@@ -3,7 +3,7 @@
 use super::DeviceTensor;
 use super::place::Place;
 use crate::condition::{Condition, Logic, PairTest, RangeTest, Relation, Tolerance};
-use crate::dense::{Operand, Predicate, Tensor};
+use crate::dense::{Operand, Predicate};
 use crate::dtype::DType;
 use crate::error::Result;
 use crate::gpu::{Array, Formula, Lookup};
@@ -54,7 +54,7 @@ impl Array {
 
     fn is_in(&self, values: &DeviceTensor) -> Result<Array> {
         let values = match values.on_host() {
-            Some(values) => self.fetch(&exactly_as(values.reshape(&[-1])?, self.dtype)?.sort(0, false)?.into())?,
+            Some(values) => self.fetch(&values.candidates_for(self.dtype)?.sort(0, false)?.into())?,
             None => self.fetch(&values.reshape(&[-1])?.sort(0, false)?)?,
         };
         if values.dtype == self.dtype {
@@ -63,17 +63,6 @@ impl Array {
         let dtypes = PairTest::new(self.dtype, Condition::Eq, values.dtype, 0.0).dtypes;
         self.converted(dtypes.0)?.look_up(&values.converted(dtypes.1)?, Lookup::Contains)
     }
-}
-
-/// The values that a narrow dtype holds, in that dtype, which spares the GPU a widened copy of the other side.
-fn exactly_as(values: Tensor, dtype: DType) -> Result<Tensor> {
-    if dtype.width() == 8 {
-        return Ok(values);
-    }
-    let converted = values.astype(dtype)?;
-    let held =
-        converted.matches(&Predicate { condition: Condition::Eq, operand: Operand::Tensor(values), eps: 0.0 })?;
-    converted.filter(&held, None)
 }
 
 impl DeviceTensor {
