@@ -17,7 +17,8 @@ impl Buffer {
     /// A buffer with arbitrary contents, for a caller that is about to fill it.
     pub fn new(bytes: u64) -> Result<Buffer> {
         // A large buffer starts on a cache line, so that a row read at random lies in as few lines as it can.
-        let boundary = if bytes < 1 << 16 { 2 } else { 8 };
+        // The very largest have no room for that padding, since no allocation may reach 2 GiB.
+        let boundary = if (1 << 16..1 << 30).contains(&bytes) { 8 } else { 2 };
         let mut buffer = Buffer { words: Vec::new(), skipped: boundary - 1 };
         buffer.reserve(bytes)?;
         buffer.skipped = (buffer.words.as_ptr() as usize / 8).wrapping_neg() & (boundary - 1);
