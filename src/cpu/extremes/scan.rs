@@ -11,6 +11,9 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 type Kernel = fn(block: &[u8], length: usize, skip_nan: bool, winners: Winners);
 
+/// A piece this long is of a lane that outgrows the cache, and is read as four streams, as `interleaved` explains.
+const STREAMED_BYTES: usize = 64 << 10;
+
 pub fn scan_lanes(reader: &mut Reader, length: usize, search: Search, mut winners: Winners) {
     let (dtype, lanes) = (reader.dtype(), reader.size() / length);
     let width = dtype.width();
@@ -109,16 +112,21 @@ fn peak<T: Element, const MAX: bool>(lane: &[T]) -> (T, bool) {
     });
     let (last, start) = (Vector::load(lane, lane.len() - T::LANES) ^ flip, Vector::splat(worst) ^ flip);
     let (mut best, mut sum) = ([start, start, start, start], last);
-    // Four streams, for the reason that `interleaved` gives.
-    let vectors = cast_slice::<T, u8>(lane).as_chunks::<16>().0;
-    let quarter = vectors.len() / 4;
-    let (streamed, rest) = vectors.split_at(4 * quarter);
-    let (front, back) = streamed.split_at(2 * quarter);
-    let ((first, second), (third, fourth)) = (front.split_at(quarter), back.split_at(quarter));
-    for (((a, b), c), d) in first.iter().zip(second).zip(third).zip(fourth) {
-        let next = [load(a), load(b), load(c), load(d)];
+    let mut take = inlined!(|next: [Vector; 4]| {
         unroll!(part in 0..4 => best[part] = better(best[part], next[part]));
         sum = sum.add::<T>(next[0].add::<T>(next[1]).add::<T>(next[2].add::<T>(next[3])));
+    });
+    let (fours, rest) = cast_slice::<T, u8>(lane).as_chunks::<16>().0.as_chunks::<4>();
+    if size_of_val(lane) < STREAMED_BYTES {
+        for [a, b, c, d] in fours {
+            take([load(a), load(b), load(c), load(d)]);
+        }
+    } else {
+        let (front, back) = fours.as_flattened().split_at(2 * fours.len());
+        let ((first, second), (third, fourth)) = (front.split_at(fours.len()), back.split_at(fours.len()));
+        for (((a, b), c), d) in first.iter().zip(second).zip(third).zip(fourth) {
+            take([load(a), load(b), load(c), load(d)]);
+        }
     }
     let mut best = better(better(better(best[0], best[1]), better(best[2], best[3])), last);
     for vector in rest {
