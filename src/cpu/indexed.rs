@@ -92,23 +92,9 @@ fn locate(origins: &Patch, indices: &[i32], stride: i32, positions: &mut [i32]) 
 
 #[inline(never)]
 fn gather_runs(source: &[u8], width: usize, run_bytes: usize, positions: &[i32], target: &mut [u8]) {
-    for (slots, positions) in target.chunks_mut(run_bytes.saturating_mul(8)).zip(positions.chunks(8)) {
-        if (512..=16 << 10).contains(&run_bytes) {
-            fetch_together(source, width, run_bytes, positions);
-        }
-        for (slot, &position) in slots.chunks_exact_mut(run_bytes).zip(positions) {
-            copy_run(&source[position as usize * width..][..run_bytes], slot);
-        }
+    for (slot, &position) in target.chunks_exact_mut(run_bytes).zip(positions) {
+        copy_run(&source[position as usize * width..][..run_bytes], slot);
     }
-}
-
-/// Wasm has no prefetch. Reading a byte of each cache line brings distant runs in side by side, and not in turn.
-fn fetch_together(source: &[u8], width: usize, run_bytes: usize, positions: &[i32]) {
-    let mut seen = 0;
-    for line in 0..run_bytes / 64 {
-        positions.iter().for_each(|&position| seen |= source[position as usize * width + 64 * line]);
-    }
-    std::hint::black_box(seen);
 }
 
 #[inline(never)]
