@@ -10,7 +10,7 @@ import { glueFile, wasmFile } from './wasm.mjs';
 
 /** Each file name in dist/, with its source in src/ts/entries/. */
 export const ENTRIES = { ndsift: 'inline', slim: 'slim' };
-const BASE64_MODULE = 'wasm-base64.cjs';
+const BASE64_MODULE = 'wasm-base64.json';
 const packedFile = join(buildDir, 'ndsift.wasm.lzma');
 
 /** @typedef {typeof import('#built')} Built */
@@ -65,7 +65,7 @@ async function bundleEntry(name, source, built) {
 
 async function bundleAll() {
   const wasm = readFileSync(wasmFile);
-  writeFileSync(join(distDir, BASE64_MODULE), `module.exports = '${wasm.toString('base64')}';\n`);
+  writeFileSync(join(distDir, BASE64_MODULE), JSON.stringify(wasm.toString('base64')));
   const built = { buildId: buildIdOf(wasm), packedWasm: readFileSync(packedFile, 'base64') };
   await Promise.all(Object.entries(ENTRIES).map(([name, source]) => bundleEntry(name, source, built)));
 }
